@@ -34,7 +34,7 @@ public:
         untied_ = {0, size() - 1};
     }
 
-    std::vector<Index> best_moves(const Goal& goal, const Context& context) {
+    std::vector<Index> best_moves(const SplitGoal& goal, const Context& context) {
         const double total = border_.mass[0] + border_.mass[1];
         // The most even masses that a cut through the band can have.
         SideMasses ideal = goal.ideal(total);
@@ -159,7 +159,7 @@ private:
 }  // namespace
 
 std::vector<Index> better_cut_in_band(Level level, std::span<const Index> labels,
-                                      const Border& border, const Goal& goal, double band_size,
+                                      const Border& border, const SplitGoal& goal, double band_size,
                                       std::span<Index> node_of, const Context& context) {
     return Band(level, labels, border, band_size, node_of).best_moves(goal, context);
 }

@@ -21,7 +21,7 @@ struct Border {
 /// `node_of` is scratch space: -1 for each vertex, before and after. Only the entries of the two
 /// parts are touched, so borders that share no part can be worked on at once.
 std::vector<Index> better_cut_in_band(Level level, std::span<const Index> labels,
-                                      const Border& border, const Goal& goal, double band_size,
+                                      const Border& border, const SplitGoal& goal, double band_size,
                                       std::span<Index> node_of, const Context& context);
 
 }  // namespace eigencut

@@ -19,7 +19,7 @@ constexpr double second_flow_gain = 0.01;  // A flow that gains less has found t
 
 // Splits that compete under one goal.
 struct Field {
-    Goal goal;
+    SplitGoal goal;
     Index n_kept = 1;
     bool uses_flows = false;
     // Coarsening ties a hub to its leaves, which hides the cut between a dense core and its
@@ -50,14 +50,14 @@ public:
     Search(Level finest, const Effort& effort, const Context& context)
         : finest_(finest), effort_(effort), context_(context), total_mass_(finest.total_mass()) {}
 
-    Split run(const Goal& goal, std::span<const Index> start, Random random) const {
+    Split run(const SplitGoal& goal, std::span<const Index> start, Random random) const {
         Hierarchy trunk(finest_, start, limits(effort_.branch_entries), random, context_);
         std::vector<Field> fields{{goal, effort_.n_finalists, true, !goal.ratio}};
         // Coarse levels blur a large cut more than a small one, so even splits get a field of
         // their own, in which a lopsided split cannot put them out early.
         if (goal.ratio) {
             const double limit = (1 + even_imbalance) * total_mass_ / 2;
-            fields.push_back({Goal::within({limit, limit}), 1, true});
+            fields.push_back({SplitGoal::within({limit, limit}), 1, true});
             --fields[0].n_kept;
         }
         gather_branches(fields, trunk, random);
@@ -82,7 +82,7 @@ private:
     }
 
     // A coarse level cannot be balanced more finely than its vertices weigh.
-    Goal goal_on(Level level, Goal goal) const {
+    SplitGoal goal_on(Level level, SplitGoal goal) const {
         if (level.size() == finest_.size()) return goal;
         const SideMasses ideal = goal.ideal(total_mass_);
         for (const int side : {0, 1})
@@ -140,7 +140,7 @@ private:
 
     // Keeps the best few that differ, and fewer where long boundaries make them dear to improve.
     void narrow(Field& field, Level level, Index n_kept) const {
-        const Goal goal = goal_on(level, field.goal);
+        const SplitGoal goal = goal_on(level, field.goal);
         std::vector<Split>& splits = field.splits;
         keep_best(splits, goal, n_kept);
         constexpr std::size_t cheap_boundary = 100;
@@ -172,7 +172,7 @@ private:
         return !has_wide_boundary(split) || degree * share <= most_degree_times_share;
     }
 
-    void improve(Split& split, Level level, const Goal& goal, bool uses_flows) const {
+    void improve(Split& split, Level level, const SplitGoal& goal, bool uses_flows) const {
         TwoWayMoves moves(level, goal, split, context_);
         moves.improve();
         if (!uses_flows || !affords_flow(split)) return;
@@ -198,7 +198,7 @@ private:
 
 }  // namespace
 
-Split bisect(Level level, const Goal& goal, std::span<const Index> start, const Effort& effort,
+Split bisect(Level level, const SplitGoal& goal, std::span<const Index> start, const Effort& effort,
              Random random, const Context& context) {
     return Search(level, effort, context).run(goal, start, random);
 }

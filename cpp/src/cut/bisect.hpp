@@ -18,7 +18,7 @@ struct Effort {
 
 /// The best split found of a level with two or more vertices. If `start` is not empty, it gives
 /// each vertex a side, and that split competes with the others.
-Split bisect(Level level, const Goal& goal, std::span<const Index> start, const Effort& effort,
+Split bisect(Level level, const SplitGoal& goal, std::span<const Index> start, const Effort& effort,
              Random random, const Context& context);
 
 }  // namespace eigencut

@@ -40,7 +40,7 @@ struct Region {
 };
 
 // Each bisection on the way to the single parts gets an equal share of the slack.
-Goal goal_for_halves(Level level, const std::array<Index, 2>& n_parts, double limit) {
+SplitGoal goal_for_halves(Level level, const std::array<Index, 2>& n_parts, double limit) {
     const Index k = n_parts[0] + n_parts[1];
     const double mean = level.total_mass() / k;
     const double slack = mean > 0 ? std::max(1.0, limit / mean) : 1;
@@ -50,7 +50,7 @@ Goal goal_for_halves(Level level, const std::array<Index, 2>& n_parts, double li
     for (const int side : {0, 1})
         limits[side] = std::min(n_parts[side] * std::max(limit, mean),
                                 n_parts[side] * mean * growth + one_vertex);
-    return Goal::within(limits);
+    return SplitGoal::within(limits);
 }
 
 // `position` is scratch space, -1 for each vertex before and after.
@@ -140,8 +140,8 @@ Labelling divide(Level level, Index n_parts, double limit, const Context& contex
     const Random random(context.seed());
     if (n_parts == 2) {
         context.report("bisecting");
-        return bisect(level, Goal::within({limit, limit}), {}, effort_for_two_parts(level.graph),
-                      random, context);
+        return bisect(level, SplitGoal::within({limit, limit}), {},
+                      effort_for_two_parts(level.graph), random, context);
     }
     context.report("coarsening");
     Hierarchy hierarchy(level, {}, limits_for(level, n_parts), random.stream(1), context);

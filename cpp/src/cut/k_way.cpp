@@ -158,7 +158,7 @@ std::vector<Index> exchange_by_flow(const Parts& parts, const Parts::Contact& co
             if (parts.part_of(graph.neighbors[e]) == second) border.weight += graph.weight(e);
     }
     return better_cut_in_band(parts.level(), parts.labels(), border,
-                              Goal::within({parts.limit(), parts.limit()}),
+                              SplitGoal::within({parts.limit(), parts.limit()}),
                               band_layers * double(contact.vertices.size()), node_of, context);
 }
 

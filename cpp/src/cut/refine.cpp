@@ -35,7 +35,7 @@ Effort effort_for(const Adjacency& graph) {
 }
 
 Buffer<Index> better_sides(Level level, const Cut& cut, const Context& context) {
-    const Goal goal = Goal::least(cut.objective, level.total_mass());
+    const SplitGoal goal = SplitGoal::least(cut.objective, level.total_mass());
     Split split = make_split(level, Buffer<Index>(cut.mask.begin(), cut.mask.end()), context);
     TwoWayMoves(level, goal, split, context).improve();
     if (level.graph.n_entries() > huge_graph && lacks_bulk(split)) return std::move(split.labels);

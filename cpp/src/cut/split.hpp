@@ -22,15 +22,15 @@ struct Cost {
 };
 
 /// Either a ratio objective, or the cut weight under a limit on each side's mass.
-struct Goal {
+struct SplitGoal {
     std::optional<Objective> ratio;
     SideMasses limit{};
 
-    static Goal least(Objective objective, double total_mass) {
+    static SplitGoal least(Objective objective, double total_mass) {
         // No side can reach these limits, whatever the rounding.
         return {objective, {2 * total_mass, 2 * total_mass}};
     }
-    static Goal within(const SideMasses& limits) { return {std::nullopt, limits}; }
+    static SplitGoal within(const SideMasses& limits) { return {std::nullopt, limits}; }
 
     Cost cost(double weight, const SideMasses& mass) const {
         const double crowding = std::max(mass[0] - limit[0], mass[1] - limit[1]);
@@ -56,11 +56,11 @@ struct Split : Labelling {
     double weight = 0;
     SideMasses mass{};
 
-    Cost cost(const Goal& goal) const { return goal.cost(weight, mass); }
+    Cost cost(const SplitGoal& goal) const { return goal.cost(weight, mass); }
 };
 
 /// Sorts the splits from the best, and keeps up to `count` that differ in cost.
-inline void keep_best(std::vector<Split>& splits, const Goal& goal, std::size_t count) {
+inline void keep_best(std::vector<Split>& splits, const SplitGoal& goal, std::size_t count) {
     const auto cost = [&](const Split& split) { return split.cost(goal); };
     std::ranges::stable_sort(splits, {}, cost);
     splits.erase(std::ranges::unique(splits, {}, cost).begin(), splits.end());

@@ -35,8 +35,8 @@ Eigen::MatrixXd low_eigenvectors(Level level, double total_mass, const Context& 
     return scaling.asDiagonal() * solver.eigenvectors().middleCols(1, std::min(n_vectors, n - 1));
 }
 
-Split best_prefix(Level level, const Eigen::VectorXd& vector, double total_mass, const Goal& goal,
-                  const Context& context) {
+Split best_prefix(Level level, const Eigen::VectorXd& vector, double total_mass,
+                  const SplitGoal& goal, const Context& context) {
     const Index n = level.size();
     const Ordering sorted = sort_by_value({vector.data(), std::size_t(n)}, context);
     const Buffer<double> weights = prefix_weights(level.graph, sorted.rank, 1, context);
@@ -57,7 +57,7 @@ Split best_prefix(Level level, const Eigen::VectorXd& vector, double total_mass,
 
 }  // namespace
 
-std::vector<Split> starting_splits(Level level, const Goal& goal, Random random,
+std::vector<Split> starting_splits(Level level, const SplitGoal& goal, Random random,
                                    const Context& context) {
     std::vector<Split> splits;
     const double total_mass = level.total_mass();

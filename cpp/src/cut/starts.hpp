@@ -7,7 +7,7 @@ namespace eigencut {
 
 /// Sweeps of the lowest eigenvectors and of their sums and differences, since the second
 /// eigenvalue is often repeated or nearly so; and a few single vertices.
-std::vector<Split> starting_splits(Level level, const Goal& goal, Random random,
+std::vector<Split> starting_splits(Level level, const SplitGoal& goal, Random random,
                                    const Context& context);
 
 /// One random vertex against the rest. Moves grow it into a side.

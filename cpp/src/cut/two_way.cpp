@@ -11,7 +11,7 @@ constexpr std::size_t most_patience = 200;
 
 }  // namespace
 
-TwoWayMoves::TwoWayMoves(Level level, const Goal& goal, Split& split, const Context& context)
+TwoWayMoves::TwoWayMoves(Level level, const SplitGoal& goal, Split& split, const Context& context)
     : level_(level), goal_(goal), split_(split), context_(context), slot_of_(level.size(), -1) {
     size_[1] = std::reduce(split.labels.begin(), split.labels.end());
     size_[0] = level.size() - size_[1];

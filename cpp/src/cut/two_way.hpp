@@ -10,7 +10,7 @@ namespace eigencut {
 /// and in the end go back to the best split seen. Only vertices near the boundary are looked at.
 class TwoWayMoves {
 public:
-    TwoWayMoves(Level level, const Goal& goal, Split& split, const Context& context);
+    TwoWayMoves(Level level, const SplitGoal& goal, Split& split, const Context& context);
 
     /// Repeats such passes while they pay. The split never gets worse.
     void improve();
@@ -37,7 +37,7 @@ private:
     void remeasure();
 
     Level level_;
-    const Goal& goal_;
+    const SplitGoal& goal_;
     Split& split_;
     const Context& context_;
     Buffer<Index> slot_of_;  ///< Each vertex's record, or -1.
