@@ -9,6 +9,7 @@
 #include <span>
 
 #include "eigencut/arrays.hpp"
+#include "interpreter.hpp"
 
 namespace eigencut::bindings {
 
@@ -39,12 +40,6 @@ py::array to_numpy(RowMatrix<T>&& matrix) {
     return to_numpy(std::move(matrix.values)).reshape({matrix.rows, matrix.cols});
 }
 
-template <class Work>
-auto without_gil(const Work& work) {
-    const py::gil_scoped_release release;
-    return work();
-}
-
 // Each topic fills a submodule of its own.
 void bind_run(py::module_& module);
 void bind_graph(py::module_& module);
@@ -55,3 +50,17 @@ void bind_cut(py::module_& module);
 void bind_cluster(py::module_& module);
 
 }  // namespace eigencut::bindings
+
+/// NumPy lets go of the GIL while it converts an argument.
+template <class T>
+struct pybind11::detail::pyobject_caster<eigencut::bindings::Array<T>> {
+    using Array = eigencut::bindings::Array<T>;
+    PYBIND11_TYPE_CASTER(Array, handle_type_name<Array>::name);
+
+    bool load(handle given, bool convert) {
+        if (!convert && !Array::check_(given)) return false;
+        value = reinterpret_steal<Array>(
+            eigencut::bindings::call_python([&] { return Array::ensure(given).release(); }));
+        return bool(value);
+    }
+};

@@ -8,7 +8,11 @@ from typing import Any, SupportsIndex, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from eigencut._core.run import RunOptions
+from eigencut._core.run import RunOptions, load_numpy
+from eigencut._errors import LimitError
+
+# Left to the first call, this would abort the process if a daemon thread made it as Python exits.
+load_numpy()
 
 Progress: TypeAlias = bool | Callable[[str, float], object] | None
 _Choice = TypeVar("_Choice")
@@ -53,12 +57,24 @@ def running(
     """The core's run options, with a progress bar while they are in use if one is asked for."""
     seed = integer("seed", seed, 0, 2**64 - 1)
     threads = 0 if n_threads is None else integer("n_threads", n_threads)
-    if progress is True:
-        from eigencut._progress import progress_bar
+    with within_memory():
+        if progress is True:
+            from eigencut._progress import progress_bar
 
-        with progress_bar() as show:
-            yield RunOptions(seed, threads, show)
-    elif not progress or callable(progress):
-        yield RunOptions(seed, threads, progress if callable(progress) else None)
-    else:
-        raise ValueError(f"progress must be True, False or a function, but is {progress!r}")
+            with progress_bar() as show:
+                yield RunOptions(seed, threads, show)
+        elif not progress or callable(progress):
+            yield RunOptions(seed, threads, progress if callable(progress) else None)
+        else:
+            raise ValueError(f"progress must be True, False or a function, but is {progress!r}")
+
+
+@contextmanager
+def within_memory() -> Iterator[None]:
+    """Raise LimitError where another library runs out of memory."""
+    try:
+        yield
+    except LimitError:
+        raise
+    except MemoryError as error:
+        raise LimitError("the work does not fit in memory") from error

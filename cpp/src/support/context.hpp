@@ -8,10 +8,10 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
-#include <functional>
-#include <optional>
+#include <memory>
 #include <string_view>
 #include <thread>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -26,11 +26,14 @@ inline Index chunk_count(Index n, Index grain) {
     return Index((std::int64_t(n) + grain - 1) / grain);
 }
 
+class Team;
+
 class Context {
 public:
     explicit Context(const RunOptions& options);
 
     std::uint64_t seed() const { return options_.seed; }
+    /// The most threads that a loop uses. It uses fewer where the system allows no more.
     int n_threads() const { return n_threads_; }
     /// The running thread's number, below n_threads(): an index for scratch space.
     int worker() const;
@@ -40,15 +43,12 @@ public:
     /// Lets the caller cancel, by throwing. It reads the clock; the loops below poll by themselves.
     void poll() const;
 
-    /// Returns body(), keeping the threads at hand for the loops in it if `work`, in items, is
-    /// enough to share. Releasing them means waiting for each, which is slow while another
-    /// library's threads occupy the cores; a loop waits only for threads that took a task.
+    /// Returns body(). If `work`, in items, is enough to share, the threads are started first, so
+    /// that the checks of memory in the body count them. Otherwise the first loop starts them.
     template <class Body>
     auto hold_threads(std::int64_t work, const Body& body) const {
-        if (work < 2 * default_grain) return body();
-        std::optional<decltype(body())> result;
-        with_team([&] { result.emplace(body()); });
-        return std::move(*result);
+        if (work >= 2 * default_grain && can_share()) team();
+        return body();
     }
 
     /// Runs body(task) for each task, in any order. Inside another such loop it runs serially.
@@ -78,7 +78,9 @@ public:
     /// The results of body(begin, end) on the ranges of for_chunks, in order.
     template <class Body>
     auto map_chunks(Index n, Index grain, const Body& body) const {
-        std::vector<decltype(body(0, 0))> results(chunk_count(n, grain));
+        using Result = decltype(body(0, 0));
+        static_assert(!std::is_same_v<Result, bool>, "threads would share std::vector's bits");
+        std::vector<Result> results(chunk_count(n, grain));
         for_chunks(n, grain,
                    [&](Index begin, Index end) { results[begin / grain] = body(begin, end); });
         return results;
@@ -97,9 +99,8 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    class Team;
-
-    void with_team(const std::function<void()>& body) const;
+    bool can_share() const;
+    Team& team() const;
     void run(Index n_tasks, const void* body, void (*call)(const void*, Index)) const;
 
     const RunOptions& options_;
@@ -107,7 +108,7 @@ private:
     std::thread::id caller_ = std::this_thread::get_id();
     mutable Clock::time_point next_report_;
     mutable Progress progress_{"preparing", 0};
-    mutable Team* team_ = nullptr;
+    mutable std::shared_ptr<Team> team_;
     mutable bool in_parallel_ = false;
     mutable std::atomic<bool> cancelled_ = false;
 };

@@ -5,39 +5,71 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <fstream>
 
 #include "eigencut/arrays.hpp"
+#include "support/cgroup.hpp"
 #include "support/errors.hpp"
 
 namespace eigencut {
 namespace {
 
-constexpr double gigabyte = 1e9;
+// Asking the system takes a small share of the time that it takes to fill this many bytes.
+constexpr double always_fits = 1 << 25;
 
-double memory_limit() {
-    double limit = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
-    rlimit address_space{};
-    if (getrlimit(RLIMIT_AS, &address_space) == 0)
-        limit = std::min(limit, double(address_space.rlim_cur));
-    double container = 0;
-    if (std::ifstream("/sys/fs/cgroup/memory.max") >> container) limit = std::min(limit, container);
-    return limit;
+// What the process holds, in bytes; nothing where there is no /proc.
+struct Usage {
+    double mapped = 0;
+    double resident = 0;  // Mapped files are left out, since the system can drop them.
+    double data = 0;
+};
+
+Usage own_usage() {
+    std::array<double, 6> pages{};  // All, resident, files, code, nothing, and data.
+    std::ifstream file("/proc/self/statm");
+    for (double& count : pages) file >> count;
+    const auto page = double(sysconf(_SC_PAGESIZE));
+    return {pages[0] * page, (pages[1] - pages[2]) * page, pages[5] * page};
+}
+
+double address_space_left(const Usage& usage) {
+    const auto left = [](auto resource, double used) {
+        rlimit limit{};
+        getrlimit(resource, &limit);
+        return double(limit.rlim_cur) - used;
+    };
+    return std::max(0.0, std::min(left(RLIMIT_AS, usage.mapped), left(RLIMIT_DATA, usage.data)));
+}
+
+double memory_left() {
+    const Usage usage = own_usage();
+    const double machine = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
+    double left = std::min(machine - usage.resident, address_space_left(usage));
+    for (const auto [limit, held] : cgroup_memory_limits(machine))
+        left = std::min(left, limit - std::max(held, usage.resident));
+    return std::max(0.0, left);
+}
+
+std::string in_gigabytes(double bytes) {
+    return message(std::round(bytes / 1e7) / 100, " GB");
 }
 
 }  // namespace
 
+double address_space_left() {
+    return address_space_left(own_usage());
+}
+
 bool fits_in_memory(double bytes) {
-    constexpr double always_fits = 1e8;  // Spares small calls the system calls.
-    return bytes < always_fits || bytes < memory_limit();
+    return bytes < always_fits || bytes < memory_left();
 }
 
 void require_memory(double bytes, std::string_view what) {
     if (!fits_in_memory(bytes))
-        throw LimitError(message(what, " would take ", std::ceil(bytes / gigabyte),
-                                 " GB of memory, and there are ",
-                                 std::floor(memory_limit() / gigabyte), " GB"));
+        throw LimitError(message(what, " would take ", in_gigabytes(bytes), " of memory, and ",
+                                 in_gigabytes(memory_left()), " are left"));
 }
 
 void require_indexable(std::int64_t count, std::string_view what) {
@@ -48,6 +80,8 @@ void require_indexable(std::int64_t count, std::string_view what) {
 void* detail::allocate(std::size_t bytes) {
     constexpr std::size_t cache_line = 64;
     constexpr std::size_t huge_page = std::size_t(2) << 20;
+    // Under a container's limit an allocation succeeds, and filling it ends the process.
+    require_memory(double(bytes), "the next array");
     // Faulting in small pages costs more than most passes over an array.
     const bool large = bytes >= huge_page / 2;
     const std::size_t alignment = large ? huge_page : cache_line;

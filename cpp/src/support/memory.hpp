@@ -9,11 +9,15 @@ namespace eigencut {
 /// The most vertices or stored entries that a graph may have.
 inline constexpr std::int64_t index_limit = INT32_MAX;
 
-/// Whether `bytes` fit in the machine's memory, and in the process's limits where it has any.
+/// Whether `bytes` more fit beside what the process holds: in the machine's memory, in its
+/// container's limit, and in its address space. An array counts as held once it has been filled.
 bool fits_in_memory(double bytes);
 
-/// Throws LimitError, naming `what`, unless `bytes` fit.
+/// Throws LimitError, naming `what`, unless `bytes` more fit. Each large Buffer does so too.
 void require_memory(double bytes, std::string_view what);
+
+/// The bytes that the process may still reserve, whether or not it fills them.
+double address_space_left();
 
 /// Throws LimitError unless `count` of `what` can be indexed.
 void require_indexable(std::int64_t count, std::string_view what);
