@@ -11,7 +11,7 @@ file(GLOB programs CONFIGURE_DEPENDS *.cpp)
 foreach(source IN LISTS programs)
     get_filename_component(name ${source} NAME_WE)
     add_test_program(${name} ${source})
-    if(name MATCHES "^fuzz")
+    if(name MATCHES "^fuzz|^test_(context|limits)$") # These run no vector kernel.
         add_test(NAME ${name} COMMAND ${name})
         continue()
     endif()
@@ -20,6 +20,22 @@ foreach(source IN LISTS programs)
         set_tests_properties(${name}.${isa} PROPERTIES ENVIRONMENT EIGENCUT_ISA=${isa})
     endforeach()
 endforeach()
+
+# The scheduler's test again, under ThreadSanitizer. That cannot see into OpenMP's runtime, which
+# starts none of our threads, so it is left out.
+if(NOT EIGENCUT_SANITIZE)
+    file(GLOB support_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cpp/src/support/*.cpp)
+    add_executable(test_context_races test_context.cpp ${support_sources})
+    eigencut_compile_settings(test_context_races)
+    target_compile_options(test_context_races PRIVATE -fsanitize=thread -O1 -g1)
+    target_link_options(test_context_races PRIVATE -fsanitize=thread -pthread)
+    if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+        # Older sanitizers cannot place their memory among a newer kernel's random addresses.
+        set(without_random_addresses setarch -R)
+    endif()
+    add_test(NAME test_context_races
+        COMMAND ${without_random_addresses} $<TARGET_FILE:test_context_races>)
+endif()
 
 include(manual.cmake)
 add_test(NAME find_headers COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/find_headers.cmake)

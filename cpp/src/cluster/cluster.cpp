@@ -3,6 +3,7 @@
 #include "cluster/embedding.hpp"
 #include "cluster/tails.hpp"
 #include "support/errors.hpp"
+#include "support/memory.hpp"
 
 namespace eigencut {
 namespace {
@@ -32,6 +33,7 @@ void check_options(const Graph& graph, const ClusterOptions& options) {
     require(n_vectors >= 1 && n_vectors <= graph.n_vertices(),
             "n_vectors must be from 1 to the number of vertices, ", graph.n_vertices(), ", but is ",
             n_vectors);
+    require_memory(64.0 * graph.n_vertices(), "the clustering");
 }
 
 void check_count(const Graph& graph, Index k) {
@@ -99,6 +101,40 @@ Index collect_specks(const Clustering& result, const Core& core, Dust& dust,
     return n_found;
 }
 
+Clustering cluster_around_dust(const Graph& graph, const Components& components,
+                               std::optional<Index> n_clusters, const ClusterOptions& options,
+                               const Context& context) {
+    const Adjacency& whole = graph.adjacency();
+    Dust dust = find_dust(whole, components, n_clusters.value_or(1),
+                          n_clusters.value_or(typical_count), options, context);
+    Index n_specks = 0;
+    for (int round = 0;; ++round) {
+        const Core core(whole, components, dust.limit, dust.specks, context);
+        const Index most = n_clusters.value_or(std::min(options.max_clusters, core.graph().size()));
+        const Embedding embedding(graph, core, most, n_clusters.has_value(), options, context);
+        Clustering result = n_clusters ? embedding.round(most) : embedding.round_to_evident_count();
+        // Specks add to the evident count, except in a network, whose fringe is full of them.
+        const bool keeps_specks =
+            !n_clusters && (result.regularization == 0 || !result.warning.empty());
+        if (keeps_specks) return result;
+        // Clusters that went to earlier specks could hide further ones.
+        const Index n_wasted = n_clusters && round > 0
+                                   ? collect_specks(embedding.round(most, 0), core, dust, context)
+                                   : collect_specks(result, core, dust, context);
+        if (n_wasted == 0) return result;
+        n_specks += n_wasted;
+        const bool is_last = round == most_speck_rounds;
+        const bool is_grain = is_last || (round > 0 && n_specks > std::max(most / 2, few_specks));
+        if (is_grain && n_clusters && result.regularization == 0 && !options.regularization) {
+            ClusterOptions lifted = options;
+            lifted.regularization = grain_regularization;
+            return cluster_around_dust(graph, components, n_clusters, lifted, context);
+        }
+        if (is_last) return result;
+        if (!n_clusters) n_clusters = result.n_clusters - n_wasted;
+    }
+}
+
 }  // namespace
 
 Clustering cluster(const Graph& graph, std::optional<Index> n_clusters,
@@ -107,40 +143,8 @@ Clustering cluster(const Graph& graph, std::optional<Index> n_clusters,
     if (n_clusters) check_count(graph, *n_clusters);
     const Context context(options.run);
     return context.hold_threads(graph.adjacency().n_entries(), [&] {
-        const Adjacency& whole = graph.adjacency();
-        const Components components = find_components(whole, context);
-        Dust dust = find_dust(whole, components, n_clusters.value_or(1),
-                              n_clusters.value_or(typical_count), options, context);
-        Index n_specks = 0;
-        for (int round = 0;; ++round) {
-            const Core core(whole, components, dust.limit, dust.specks, context);
-            const Index most =
-                n_clusters.value_or(std::min(options.max_clusters, core.graph().size()));
-            const Embedding embedding(graph, core, most, n_clusters.has_value(), options, context);
-            Clustering result =
-                n_clusters ? embedding.round(most) : embedding.round_to_evident_count();
-            // Specks add to the evident count, except in a network, whose fringe is full of them.
-            const bool keeps_specks =
-                !n_clusters && (result.regularization == 0 || !result.warning.empty());
-            if (keeps_specks) return result;
-            // Clusters that went to earlier specks could hide further ones.
-            const Index n_wasted =
-                n_clusters && round > 0
-                    ? collect_specks(embedding.round(most, 0), core, dust, context)
-                    : collect_specks(result, core, dust, context);
-            if (n_wasted == 0) return result;
-            n_specks += n_wasted;
-            const bool is_last = round == most_speck_rounds;
-            const bool is_grain =
-                is_last || (round > 0 && n_specks > std::max(most / 2, few_specks));
-            if (is_grain && n_clusters && result.regularization == 0 && !options.regularization) {
-                ClusterOptions lifted = options;
-                lifted.regularization = grain_regularization;
-                return cluster(graph, n_clusters, lifted);
-            }
-            if (is_last) return result;
-            if (!n_clusters) n_clusters = result.n_clusters - n_wasted;
-        }
+        return cluster_around_dust(graph, find_components(graph.adjacency(), context), n_clusters,
+                                   options, context);
     });
 }
 

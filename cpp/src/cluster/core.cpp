@@ -39,14 +39,20 @@ Index dust_limit(const Components& components, Index k) {
 Core::Core(const Adjacency& whole, const Components& components, Index limit,
            const VertexSets& specks, const Context& context)
     : whole_(whole), whole_components_(components), groups_(specks) {
-    for (Index c = 0; c < components.count(); ++c)
-        if (components.size(c) < limit)
+    Buffer<Index> position;
+    const auto set_aside = [&](std::span<const Index> vertices) {
+        position.resize(whole.size(), 0);
+        for (const Index vertex : vertices) position[vertex] = -1;
+    };
+    for (const auto& speck : specks) set_aside(speck);
+    for (Index c = 0; c < components.count(); ++c) {
+        if (components.size(c) >= limit) continue;
+        set_aside(components[c]);
+        if (components.size(c) > 1)
             groups_.emplace_back(components[c].begin(), components[c].end());
-    if (groups_.empty()) return;
+    }
+    if (position.empty()) return;
 
-    std::vector<Index> position(whole.size(), 0);
-    for (const auto& group : groups_)
-        for (const Index vertex : group) position[vertex] = -1;
     for (Index i = 0; i < whole.size(); ++i) {
         if (position[i] < 0) continue;
         position[i] = Index(vertices_.size());

@@ -62,7 +62,9 @@ Embedding::Embedding(const Graph& graph, const Core& core, Index most_clusters, 
       kind_(classify(core.graph(), core.components(), !count_is_known || !core.groups().empty(),
                      context)),
       regularization_(options.regularization.value_or(
-          is_automatic() && kind_.needs_regularization() ? network_regularization : 0)),
+          is_automatic() && kind_.needs_regularization() && !has_spare_components()
+              ? network_regularization
+              : 0)),
       tol_(options.tol.value_or(is_automatic() ? automatic_tol : SpectrumOptions().tol)) {
     const Index n_exact = std::max(most_clusters, options.n_vectors.value_or(0));
     const Index n_rounded =
@@ -149,7 +151,8 @@ Clustering Embedding::round_to_evident_count() const {
             if (k < n_components) continue;
             Clustering candidate = round(k, 0);
             const double bound = std::accumulate(values.begin(), values.begin() + k, 0.0);
-            const double modularity = score(graph_, candidate.labels, options_.run).modularity;
+            const double modularity =
+                score(graph_.adjacency(), candidate.labels, context_).modularity;
             const bool is_real = kind_.has_fringe || is_distinct(values, k) ||
                                  is_tight(candidate.normalized_cut, bound, k);
             if (!is_real || modularity <= highest) continue;

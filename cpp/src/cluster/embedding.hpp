@@ -21,6 +21,8 @@ public:
 
 private:
     bool is_automatic() const { return options_.method == Method::automatic; }
+    /// Then every cluster consists of whole components, and none of those needs a solve.
+    bool has_spare_components() const { return core_.components().count() > most_clusters_; }
     Index vectors_to_round(Index k) const;
     std::vector<double> normalized_values(Index k) const;
     DenseMatrix leading_rows(Index n_vectors, bool fade) const;

@@ -10,6 +10,7 @@
 #include "cut/reweighted.hpp"
 #include "graph/score.hpp"
 #include "support/errors.hpp"
+#include "support/memory.hpp"
 
 namespace eigencut {
 namespace {
@@ -121,6 +122,7 @@ Partition partition(const Graph& graph, Index n_parts, const PartitionOptions& o
     require(std::isfinite(options.imbalance) && options.imbalance >= 0,
             "imbalance must be finite and not negative, but is ", options.imbalance);
     check_initial(options.initial, n, n_parts);
+    require_memory(48.0 * n, "the partition");
     const Context context(options.run);
     const Adjacency& adjacency = graph.adjacency();
     const Masses masses = masses_to_balance(adjacency, options, context);

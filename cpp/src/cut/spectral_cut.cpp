@@ -9,6 +9,7 @@
 #include "cut/sweep.hpp"
 #include "spectrum/lowest.hpp"
 #include "support/errors.hpp"
+#include "support/memory.hpp"
 
 namespace eigencut {
 namespace {
@@ -122,6 +123,7 @@ void set_bounds(SpectralCut& cut, const Adjacency& graph, double tol, bool certi
 
 SpectralCut spectral_cut(const Graph& graph, const CutOptions& options) {
     require(graph.n_vertices() >= 2, "a cut needs at least two vertices");
+    require_memory(64.0 * graph.n_vertices(), "the cut");
     const Adjacency& adjacency = graph.adjacency();
     const Objective objective = options.objective;
     const Context context(options.run);

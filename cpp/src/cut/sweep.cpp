@@ -11,6 +11,7 @@
 #include "cut/objective.hpp"
 #include "cut/sort.hpp"
 #include "support/errors.hpp"
+#include "support/memory.hpp"
 
 namespace eigencut {
 namespace {
@@ -209,6 +210,7 @@ Cut sweep_cut(const Graph& graph, std::span<const double> vector, const SweepOpt
     require(n >= 2, "a cut needs at least two vertices");
     require(std::ssize(vector) == n, "the vector has ", vector.size(), " entries for ", n,
             " vertices");
+    require_memory(40.0 * n, "the sweep");
     const Context context(options.run);
     return context.hold_threads(graph.adjacency().n_entries(), [&] {
         context.for_items(n, [&](Index i) {

@@ -1,6 +1,7 @@
 // DIMACS and PACE: a problem line "p kind n m", then m edges. An edge is "a u v w" in
 // shortest-path and flow files, "e u v [w]" in colouring files, and a bare "u v" in PACE's.
 #include "formats/scanner.hpp"
+#include "graph/adjacency.hpp"
 
 namespace eigencut {
 
@@ -20,9 +21,10 @@ Graph read_dimacs(std::string_view text, const ReadOptions& options) {
             "a shortest-path file holds distances, not similarities; pass weight=None to ignore "
             "them, weight='inverse' for 1 / distance, or weight='weight' to take them as they are");
 
-    std::vector<Index> sources(n_edges);
-    std::vector<Index> targets(n_edges);
-    std::vector<double> weights;
+    require_graph_memory(n_vertices, 24.0 * n_edges);
+    Buffer<Index> sources(n_edges);
+    Buffer<Index> targets(n_edges);
+    Buffer<double> weights;
     for (Index e = 0; e < n_edges; ++e) {
         scanner.expect(scanner.next_filled_line(), "the file ends after ", e, " of its ", n_edges,
                        " edges");

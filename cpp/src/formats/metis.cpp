@@ -1,6 +1,7 @@
 // METIS and Chaco: a header "n m [format [weights per vertex]]", then one line per vertex with its
 // size, its weights and its neighbours. A blank line is a vertex without neighbours.
 #include "formats/scanner.hpp"
+#include "graph/adjacency.hpp"
 
 namespace eigencut {
 namespace {
@@ -38,14 +39,14 @@ Header read_header(Scanner& scanner, std::int64_t text_size) {
 }
 
 struct Lists {
-    std::vector<std::int64_t> offsets{0};
-    std::vector<Index> neighbors;
-    std::vector<double> weights;
+    Buffer<std::int64_t> offsets{0};
+    Buffer<Index> neighbors;
+    Buffer<double> weights;
     std::int64_t n_loops = 0;
 };
 
 void read_neighbors(Scanner& scanner, const Header& header, FileWeights use, Lists& lists,
-                    std::vector<Index>& last_listed_by) {
+                    Buffer<Index>& last_listed_by) {
     const auto vertex = Index(lists.offsets.size() - 1);
     while (scanner.has_word()) {
         const Index neighbor = scanner.vertex(header.n_vertices);
@@ -76,9 +77,11 @@ MetisGraph read_metis(std::string_view text, const ReadOptions& options) {
     const Context context(options.run);
     Scanner scanner(text, "%#", context);
     const Header header = read_header(scanner, std::ssize(text));
+    require_graph_memory(header.n_vertices,
+                         (header.has_edge_weights ? 48.0 : 16.0) * header.n_edges);
 
     DenseMatrix vertex_weights(header.n_vertices, header.weights_per_vertex);
-    std::vector<Index> last_listed_by(header.n_vertices, -1);
+    Buffer<Index> last_listed_by(header.n_vertices, -1);
     Lists lists;
     lists.neighbors.reserve(2 * std::size_t(header.n_edges));
     for (Index i = 0; i < header.n_vertices; ++i) {

@@ -5,8 +5,16 @@
 #include <limits>
 
 #include "graph/assemble.hpp"
+#include "support/errors.hpp"
 
 namespace eigencut {
+
+void require_graph_memory(std::int64_t n, double entry_bytes) {
+    constexpr double bytes_per_vertex = 32;  // Its row, and the search for its component.
+    require_indexable(n, "vertices");
+    const double bytes = bytes_per_vertex * double(n) + entry_bytes;
+    if (!fits_in_memory(bytes)) require_memory(bytes, message("a graph of ", n, " vertices"));
+}
 
 WeightRange weight_range(const Adjacency& graph, const Context& context) {
     constexpr WeightRange empty{std::numeric_limits<double>::infinity(), 0};

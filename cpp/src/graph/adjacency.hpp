@@ -42,6 +42,10 @@ struct Adjacency {
     }
 };
 
+/// Throws LimitError unless a graph of n vertices fits, with `entry_bytes` for its entries.
+/// Vertices without edges cost the caller nothing to claim, so there must also be room to use them.
+void require_graph_memory(std::int64_t n, double entry_bytes);
+
 struct WeightRange {
     double smallest = 1;
     double largest = 1;

@@ -86,7 +86,7 @@ Adjacency assemble_edges(Index n, Index n_items, const List& list, const Merge& 
         require_indexable(n_arcs, "stored entries");
         room[bucket + 1] = Index(n_arcs);
     }
-    require_memory(double(n_arcs) * (Weighted ? 16 : 8) + 12.0 * n, "the graph");
+    require_graph_memory(n, double(n_arcs) * (Weighted ? 16 : 8));
 
     Adjacency graph{Buffer<Index>(n + 1), Buffer<Index>(n_arcs),
                     Buffer<double>(Weighted ? n_arcs : 0), Buffer<double>(n)};

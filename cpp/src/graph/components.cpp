@@ -1,12 +1,15 @@
 #include "graph/components.hpp"
 
 #include "eigencut/graph.hpp"
+#include "support/memory.hpp"
 
 namespace eigencut {
 
 Components find_components(const Adjacency& graph, const Context& context) {
     constexpr Index lookahead = 8;  // The queue tells which rows will be read next.
     const Index n = graph.size();
+    // Each vertex beyond the number of edges makes a component.
+    require_memory(13.0 * n + 15.0 * std::max(0, n - graph.n_entries() / 2), "the components");
     Components components;
     components.members.resize(n + 1);
     components.position.resize(n);

@@ -64,7 +64,7 @@ Graph Graph::from_edges(IndexArray sources, IndexArray targets, WeightArray weig
     require(from.size() == to.size(), "there are ", from.size(), " sources and ", to.size(),
             " targets");
     require(n > 0, "a graph needs at least one vertex: give an edge, or n_vertices");
-    require_indexable(n, "vertices");
+    require_graph_memory(n, 0);
 
     const auto merge = [&](Index vertex, std::span<const Arc> arcs) {
         return merge_listings(vertex, arcs, options.symmetrize);

@@ -15,7 +15,7 @@ void check_weight(double weight, Index row, Index column) {
 
 void check_size(std::int64_t n) {
     require(n > 0, "a graph needs at least one vertex");
-    require_indexable(n, "vertices");
+    require_graph_memory(n, 0);
 }
 
 // Every entry adds its hash above the diagonal and subtracts it below, so a symmetric matrix gives
@@ -59,7 +59,7 @@ Adjacency symmetrized(const Adjacency& directed, Symmetrize rule, const Context&
 template <class WriteRow>
 Adjacency collect_rows(Index n, std::span<const Index> room, Index grain, bool weighted,
                        Symmetrize rule, const Context& context, const WriteRow& write_row) {
-    require_memory(room.back() * (weighted ? 12.0 : 4.0) + 12.0 * n, "the graph");
+    require_graph_memory(n, room.back() * (weighted ? 12.0 : 4.0));
     Adjacency graph{Buffer<Index>(n + 1), Buffer<Index>(room.back()),
                     Buffer<double>(weighted ? room.back() : 0), Buffer<double>(n)};
     std::atomic<std::uint64_t> asymmetry = 0;

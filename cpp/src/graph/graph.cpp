@@ -19,6 +19,7 @@ std::int64_t Graph::n_edges() const {
 }
 
 std::vector<double> Graph::degrees() const {
+    require_memory(8.0 * n_vertices(), "the degrees");
     std::vector<double> result(n_vertices());
     for (Index i = 0; i < n_vertices(); ++i)
         result[i] = representable(adjacency_->degree(i), "a degree");
@@ -28,8 +29,8 @@ std::vector<double> Graph::degrees() const {
 Graph Graph::subgraph(std::span<const std::uint8_t> mask) const {
     require(std::ssize(mask) == n_vertices(), "the mask has ", mask.size(), " entries for ",
             n_vertices(), " vertices");
-    std::vector<Index> kept;
-    std::vector<Index> position(mask.size(), -1);
+    Buffer<Index> kept;
+    Buffer<Index> position(mask.size(), -1);
     for (Index i = 0; i < n_vertices(); ++i) {
         if (mask[i] == 0) continue;
         position[i] = Index(kept.size());

@@ -2,15 +2,15 @@
 
 #include <numeric>
 
-#include "eigencut/graph.hpp"
 #include "support/errors.hpp"
+#include "support/memory.hpp"
 
 namespace eigencut {
 namespace {
 
 // The same clusters, numbered from 0 in ascending order of label.
-std::vector<Index> compact_labels(std::span<const Index> labels) {
-    std::vector<Index> distinct;
+Buffer<Index> compact_labels(std::span<const Index> labels, const Context& context) {
+    Buffer<Index> distinct;
     for (const Index label : labels) {
         constexpr std::size_t few = 64;  // Most labellings have few labels, and need no long sort.
         const auto known = std::span(distinct).first(std::min(few, distinct.size()));
@@ -18,10 +18,11 @@ std::vector<Index> compact_labels(std::span<const Index> labels) {
     }
     std::ranges::sort(distinct);
     distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-    std::vector<Index> compact(labels.begin(), labels.end());
+    Buffer<Index> compact(labels.begin(), labels.end());
     if (distinct[0] != 0 || distinct.back() != std::ssize(distinct) - 1)
-        for (Index& label : compact)
-            label = Index(std::ranges::lower_bound(distinct, label) - distinct.begin());
+        context.for_items(Index(labels.size()), [&](Index i) {
+            compact[i] = Index(std::ranges::lower_bound(distinct, labels[i]) - distinct.begin());
+        });
     return compact;
 }
 
@@ -66,9 +67,14 @@ ClusterSums cluster_sums(const Adjacency& graph, std::span<const Index> labels, 
 Score score(const Graph& graph, std::span<const Index> labels, const RunOptions& run) {
     require(std::ssize(labels) == graph.n_vertices(), "there are ", labels.size(), " labels for ",
             graph.n_vertices(), " vertices");
-    const std::vector<Index> compact = compact_labels(labels);
+    return score(graph.adjacency(), labels, Context(run));
+}
+
+Score score(const Adjacency& graph, std::span<const Index> labels, const Context& context) {
+    const Buffer<Index> compact = compact_labels(labels, context);
     const Index k = std::ranges::max(compact) + 1;
-    const ClusterSums sums = cluster_sums(graph.adjacency(), compact, k, Context(run));
+    require_memory(56.0 * k, "the scores");
+    const ClusterSums sums = cluster_sums(graph, compact, k, context);
 
     // The rest's volume is summed, not subtracted, since one cluster may hold nearly all of it.
     std::vector<double> later(k);

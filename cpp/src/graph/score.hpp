@@ -1,6 +1,7 @@
 // The sums that every score of a labelling is made from.
 #pragma once
 
+#include "eigencut/graph.hpp"
 #include "graph/adjacency.hpp"
 
 namespace eigencut {
@@ -19,5 +20,7 @@ struct ClusterSums {
 /// Labels lie in [0, n_labels).
 ClusterSums cluster_sums(const Adjacency& graph, std::span<const Index> labels, Index n_labels,
                          const Context& context);
+
+Score score(const Adjacency& graph, std::span<const Index> labels, const Context& context);
 
 }  // namespace eigencut

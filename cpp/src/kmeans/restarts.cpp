@@ -109,6 +109,7 @@ KMeans best_kmeans(std::span<const double> points, Index dimension, Index k, KMe
     require(starts.restarts >= 1 && starts.restarts < index_limit,
             "restarts must be at least 1, but is ", starts.restarts);
 
+    require_memory((4.0 * dimension + 12) * n, "k-means");
     const Frame frame = choose_frame(points, dimension, context);
     const double scale = 1 / frame.unit;
     const TiledPoints all(n, dimension, context, [&](Index i, Index d) {

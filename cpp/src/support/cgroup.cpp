@@ -114,7 +114,8 @@ double cgroup_cpu_quota(const std::string& root) {
     const Group group = find_group("cpu", root);
     double least = HUGE_VAL;
     for (const std::string& folder : group_folders(group, root)) {
-        const double time = read_limit(folder + (group.is_version_1 ? "/cpu.cfs_quota_us" : "/cpu.max"));
+        const double time =
+            read_limit(folder + (group.is_version_1 ? "/cpu.cfs_quota_us" : "/cpu.max"));
         const double period = group.is_version_1 ? read_limit(folder + "/cpu.cfs_period_us")
                                                  : read_limit(folder + "/cpu.max", 1);
         if (std::isfinite(period)) least = std::min(least, time / period);

@@ -84,7 +84,8 @@ void Context::run(Index n_tasks, const void* body, void (*call)(const void*, Ind
     const bool finished = threads.share(n_tasks, std::cref(attempt));
     in_parallel_ = false;
     if (!finished)
-        throw std::runtime_error("the process was forked during this call, which only the parent can finish");
+        throw std::runtime_error(
+            "the process was forked during this call, which only the parent can finish");
     if (failure) std::rethrow_exception(failure);
 }
 

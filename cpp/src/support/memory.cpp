@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 
 #include "eigencut/arrays.hpp"
@@ -56,6 +57,23 @@ std::string in_gigabytes(double bytes) {
     return message(std::round(bytes / 1e7) / 100, " GB");
 }
 
+[[noreturn]] void refuse(double bytes, double left, std::string_view what) {
+    throw LimitError(message(what, " would take ", in_gigabytes(bytes), " of memory, and ",
+                             in_gigabytes(left), " are left"));
+}
+
+// Under a container's limit any allocation succeeds, and filling it ends the process. So buffers
+// are checked here, the smaller ones a few at a time. Returns whether memory is getting short.
+bool admit(double bytes) {
+    thread_local double unchecked = 0;
+    if ((unchecked += bytes) < always_fits) return false;
+    unchecked = 0;
+    const double left = memory_left();
+    if (bytes + always_fits >= left) refuse(bytes + always_fits, left, "the next step");
+    constexpr double most_unfilled = 8;  // No step allocates more buffers before it fills them.
+    return most_unfilled * bytes > left;
+}
+
 }  // namespace
 
 double address_space_left() {
@@ -67,9 +85,7 @@ bool fits_in_memory(double bytes) {
 }
 
 void require_memory(double bytes, std::string_view what) {
-    if (!fits_in_memory(bytes))
-        throw LimitError(message(what, " would take ", in_gigabytes(bytes), " of memory, and ",
-                                 in_gigabytes(memory_left()), " are left"));
+    if (!fits_in_memory(bytes)) refuse(bytes, memory_left(), what);
 }
 
 void require_indexable(std::int64_t count, std::string_view what) {
@@ -80,17 +96,18 @@ void require_indexable(std::int64_t count, std::string_view what) {
 void* detail::allocate(std::size_t bytes) {
     constexpr std::size_t cache_line = 64;
     constexpr std::size_t huge_page = std::size_t(2) << 20;
-    // Under a container's limit an allocation succeeds, and filling it ends the process.
-    require_memory(double(bytes), "the next array");
     // Faulting in small pages costs more than most passes over an array.
     const bool large = bytes >= huge_page / 2;
     const std::size_t alignment = large ? huge_page : cache_line;
     const std::size_t padded = (bytes + alignment - 1) / alignment * alignment;
+    const bool is_tight = large && admit(double(padded));
     void* memory = std::aligned_alloc(alignment, padded);
-    if (memory == nullptr) throw std::bad_alloc();
+    if (memory == nullptr) throw LimitError("the work does not fit in memory");
 #ifdef MADV_HUGEPAGE
     if (large) madvise(memory, padded, MADV_HUGEPAGE);
 #endif
+    // Once filled, it counts as held when the next buffer is checked.
+    if (is_tight) std::memset(memory, 0, padded);
     return memory;
 }
 

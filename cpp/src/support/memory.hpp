@@ -1,4 +1,7 @@
 // Refusing work that cannot fit, before it is allocated.
+//
+// A call first asks for the least that it will need, so that a hopeless one is refused at once.
+// What it needs beyond that depends on the input, and is checked as each Buffer is allocated.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +16,7 @@ inline constexpr std::int64_t index_limit = INT32_MAX;
 /// container's limit, and in its address space. An array counts as held once it has been filled.
 bool fits_in_memory(double bytes);
 
-/// Throws LimitError, naming `what`, unless `bytes` more fit. Each large Buffer does so too.
+/// Throws LimitError, naming `what`, unless `bytes` more fit.
 void require_memory(double bytes, std::string_view what);
 
 /// The bytes that the process may still reserve, whether or not it fills them.

@@ -9,14 +9,16 @@ import io
 import lzma
 import os
 import re
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Literal, TypeAlias, get_args
 
-from eigencut._arguments import choice
+from eigencut._arguments import choice, within_memory
+from eigencut._core.run import require_memory
 from eigencut._errors import LimitError
 
 File: TypeAlias = "str | os.PathLike[str] | IO[bytes]"
@@ -37,6 +39,10 @@ _FORMAT_OF_SUFFIX: dict[str, Format] = {
 }
 # Text is decoded in blocks that stay in the cache.
 _BLOCK_SIZE = 1 << 16
+# Parsing takes a copy of the text, and this much for each cell. The cells are counted in samples.
+_BYTES_PER_CELL: dict[Format | None, int] = {"table": 20, "metis": 8, "npz": 0, "npy": 0}
+_SAMPLE_SIZE = 256
+_CELL = re.compile(rb"[^\s,;|]+")
 _BANNER = re.compile(rb"\s*%+MatrixMarket\s", re.IGNORECASE)
 _PROBLEM_LINE = re.compile(
     rb"(?:[ \t]*(?:c\b.*)?\n)*[ \t]*p[ \t]+[a-z]+(?:[ \t]+\d+){2}[ \t]*\n", re.IGNORECASE
@@ -60,10 +66,13 @@ def load(file: File, format: Format | None = None) -> Source:
     opener = OPENERS.get(path.suffix, open)
     suffix = (path.with_suffix("") if path.suffix in OPENERS else path).suffix
     found = _FORMAT_OF_SUFFIX.get(suffix) if format is None else choice("format", format, FORMATS)
-    stream = opener(file, "rb") if isinstance(file, str | os.PathLike) else _in_memory(file)
-    with stream, naming(name):
+    opened = opener(file, "rb") if isinstance(file, str | os.PathLike) else _borrowed(file)
+    with opened as stream, naming(name):
         try:
-            data = stream.read() if found in ("npz", "npy") else _read_text(stream)
+            blocks = _blocks(stream, _BYTES_PER_CELL.get(found, _BYTES_PER_CELL["table"]))
+            data = _join(blocks) if found in ("npz", "npy") else _read_text(blocks)
+            if found == "npz":
+                _check_unpacked_size(data)
         except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
             raise ValueError(f"the file is broken: {error}") from None
     if format is None and _BANNER.match(data):
@@ -77,7 +86,8 @@ def load(file: File, format: Format | None = None) -> Source:
 def naming(name: str) -> Iterator[None]:
     """Put the file's name before the message of any bad input."""
     try:
-        yield
+        with within_memory():
+            yield
     except ValueError as error:
         kind = LimitError if isinstance(error, LimitError) else ValueError
         raise kind(f"{name}: {error}") from None
@@ -88,17 +98,40 @@ def line_at(data: bytes, offset: int) -> int:
     return data.count(b"\n", 0, offset) + 1
 
 
-def _in_memory(file: IO[bytes]) -> IO[bytes]:
+def _borrowed(file: IO[bytes]) -> nullcontext[IO[bytes]]:
     if isinstance(file, io.TextIOBase) or not hasattr(file, "read"):
         raise ValueError(f"path must be a path or a file opened as binary, but is {file!r:.60}")
-    return io.BytesIO(file.read())
+    return nullcontext(file)
 
 
-def _read_text(stream: IO[bytes]) -> bytes:
+def _blocks(stream: IO[bytes], bytes_per_cell: int) -> Iterator[bytes]:
+    """The content, for as long as there is memory left to parse all of it so far."""
+    needed, checked = 0.0, 0.0
+    while block := stream.read(_BLOCK_SIZE):
+        sample = block[:_SAMPLE_SIZE]
+        needed += len(block) * (1 + bytes_per_cell * len(_CELL.findall(sample)) / len(sample))
+        if needed > 1.02 * checked:
+            require_memory(checked := needed, "reading the file this far")
+        yield block
+
+
+def _join(blocks: Iterator[bytes]) -> bytes:
+    content = io.BytesIO()  # Unlike bytes.join, it never holds the content twice.
+    content.writelines(blocks)
+    return content.getvalue()
+
+
+def _check_unpacked_size(data: bytes) -> None:
+    """An archive's members are never unpacked beyond their stated sizes."""
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        require_memory(sum(member.file_size for member in archive.infolist()), "its arrays")
+
+
+def _read_text(blocks: Iterator[bytes]) -> bytes:
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8")(), True)
     text = io.BytesIO()
     try:
-        while block := stream.read(_BLOCK_SIZE):
+        for block in blocks:
             # Files that were joined have a byte-order mark each.
             text.write(decoder.decode(block).replace("\ufeff", "").encode())
         text.write(decoder.decode(b"", final=True).encode())

@@ -15,6 +15,7 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from eigencut._arguments import integer
+from eigencut._core.run import allowed_threads
 from eigencut._files import words
 from eigencut._files.cells import Cells, cast, first_non_number, first_true
 from eigencut._files.layout import SPACES, Row, check_widths, find_layout, rows_of
@@ -38,7 +39,7 @@ class Table:
         self.sample = [row.cells for row in self.layout.sample if len(row.cells) == self.width]
         self._data, self._offset = self._tidied(data)
         self._skipped = 0
-        self.n_threads = pa.cpu_count() if n_threads is None else integer("n_threads", n_threads)
+        self.n_threads = allowed_threads(0 if n_threads is None else integer("n_threads", n_threads))
         self._columns = self._parse()
 
     def __len__(self) -> int:
