@@ -13,12 +13,28 @@ Eigen::Map<const RowMajor> as_eigen(const DenseMatrix& matrix) {
     return {matrix.row(0), matrix.rows, matrix.cols};
 }
 
+// In strips of rows, between which the caller can cancel.
+RowMajor multiply(const Eigen::Ref<const RowMajor>& left, const Eigen::MatrixXd& right,
+                  const Context& context) {
+    constexpr Eigen::Index strip_work = 1 << 25;
+    constexpr Eigen::Index least_rows = 16;  // Fewer would not repay reading `right`.
+    const auto grain = Index(std::max(least_rows, strip_work / right.size()));
+    RowMajor product(left.rows(), right.cols());
+    context.for_chunks(Index(left.rows()), grain, [&](Index begin, Index end) {
+        product.middleRows(begin, end - begin).noalias() =
+            left.middleRows(begin, end - begin) * right;
+    });
+    return product;
+}
+
 // The orthogonal matrix nearest to `axes`: U V^T of its singular value decomposition.
-Eigen::MatrixXd nearest_rotation(const Eigen::MatrixXd& axes) {
-    const Eigensystem squares = lowest_of_symmetric(axes.transpose() * axes, Index(axes.cols()));
+Eigen::MatrixXd nearest_rotation(const Eigen::MatrixXd& axes, const Context& context) {
+    const Eigensystem squares =
+        lowest_of_symmetric(multiply(axes.transpose(), axes, context), Index(axes.cols()));
     const double least = 1e-14 * squares.values.maxCoeff() + std::numeric_limits<double>::min();
     const Eigen::VectorXd inverse_roots = squares.values.cwiseMax(least).cwiseSqrt().cwiseInverse();
-    return axes * (squares.vectors * inverse_roots.asDiagonal() * squares.vectors.transpose());
+    const RowMajor scaled = squares.vectors * inverse_roots.asDiagonal();
+    return multiply(axes, multiply(scaled, squares.vectors.transpose(), context), context);
 }
 
 // Labels each row by the axis that it lies closest to. Returns each axis's sum of rows.
@@ -26,7 +42,7 @@ Eigen::MatrixXd assign_to_axes(const DenseMatrix& rows, const Eigen::MatrixXd& a
                                bool either_way, std::vector<Index>& labels,
                                const Context& context) {
     return context.sum(rows.rows, default_grain / 4, [&](Index begin, Index end) {
-        RowMajor along = as_eigen(rows).middleRows(begin, end - begin) * axes;
+        RowMajor along = multiply(as_eigen(rows).middleRows(begin, end - begin), axes, context);
         if (either_way) along = along.cwiseAbs();
         Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(axes.rows(), axes.cols());
         for (Index i = begin; i < end; ++i) {
@@ -50,8 +66,8 @@ std::vector<Index> round_by_rotation(DenseMatrix rows, Index k, bool discretize,
     std::vector<Index> labels(rows.rows);
     for (int rotation = 0; rotation < (discretize ? most_rotations : 1); ++rotation) {
         const Eigen::MatrixXd sums =
-            assign_to_axes(rows, nearest_rotation(axes / axes.cwiseAbs().maxCoeff()), !discretize,
-                           labels, context);
+            assign_to_axes(rows, nearest_rotation(axes / axes.cwiseAbs().maxCoeff(), context),
+                           !discretize, labels, context);
         if (sums == axes) break;
         axes = sums;
     }

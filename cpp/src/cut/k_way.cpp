@@ -125,22 +125,30 @@ private:
 };
 
 // Batches of contacts in which no part appears twice, the heaviest contacts first.
-std::vector<std::vector<Parts::Contact>> disjoint_batches(Parts& parts, const Context& context) {
+std::vector<std::vector<Parts::Contact>> disjoint_batches(const Parts& parts,
+                                                          std::span<Parts::Contact> contacts,
+                                                          const Context& context) {
     constexpr int most_batches = 32;  // One bit for each. A part of a mesh has a dozen neighbours.
     const Adjacency& graph = parts.level().graph;
     // On a social graph a vertex lies on many borders, and flows through them all gain little.
     std::int64_t entries_left = graph.n_entries();
-    std::vector<Parts::Contact> contacts = parts.contacts(context);
-    std::ranges::stable_sort(contacts, std::greater(), &Parts::Contact::weight);
+    // There may be as many contacts as edges, and a heap sorts them in steps that can be cancelled.
+    const auto comes_later = [](const Parts::Contact& a, const Parts::Contact& b) {
+        return std::tie(a.weight, b.part) < std::tie(b.weight, a.part);
+    };
+    std::ranges::make_heap(contacts, comes_later);
     std::vector<std::vector<Parts::Contact>> batches(most_batches);
     std::vector<std::uint32_t> busy(parts.count());
-    for (Parts::Contact& contact : contacts) {
+    for (std::size_t n_left = contacts.size(); n_left > 0; --n_left) {
+        if (n_left % default_grain == 0) context.poll();
+        std::ranges::pop_heap(contacts.first(n_left), comes_later);
+        const Parts::Contact& contact = contacts[n_left - 1];
         const int batch = std::countr_one(busy[contact.part[0]] | busy[contact.part[1]]);
         if (batch >= most_batches) continue;
         for (const Index vertex : contact.vertices) entries_left -= graph.n_neighbors(vertex);
         if (entries_left < 0) break;
         for (const Index part : contact.part) busy[part] |= 1U << batch;
-        batches[batch].push_back(std::move(contact));
+        batches[batch].push_back(contact);
     }
     return batches;
 }
@@ -173,7 +181,8 @@ void improve_by_moves(Parts& parts, Random random, const Context& context) {
 
 void improve_by_flows(Parts& parts, const Context& context) {
     Buffer<Index> node_of(parts.level().size(), -1);
-    for (const auto& batch : disjoint_batches(parts, context)) {
+    Parts::Contacts contacts = parts.contacts(context);
+    for (const auto& batch : disjoint_batches(parts, contacts.list, context)) {
         std::vector<std::vector<Index>> moves(batch.size());
         context.for_each(Index(batch.size()), [&](Index i) {
             moves[i] = exchange_by_flow(parts, batch[i], node_of, context);

@@ -1,6 +1,6 @@
 #include "cut/parts.hpp"
 
-#include <map>
+#include <numeric>
 
 namespace eigencut {
 
@@ -10,7 +10,8 @@ Parts::Parts(Level level, Labelling labelling, Index n_parts, double limit, cons
       labels_(std::move(labelling.labels)),
       mass_(n_parts),
       size_(n_parts),
-      record_of_(level.size(), -1) {
+      record_of_(level.size(), -1),
+      link_to_(n_parts, -1) {
     for (Index i = 0; i < level.size(); ++i) {
         mass_[labels_[i]] += level.mass[i];
         ++size_[labels_[i]];
@@ -33,8 +34,16 @@ Parts::Record& Parts::record(Index vertex) {
     record_of_[vertex] = Index(records_.size());
     Record& added = records_.emplace_back(Record{vertex, Index(links_.size()), 0});
     links_.resize(links_.size() + std::min(count(), graph.n_neighbors(vertex)));
-    for (Index e = graph.offsets[vertex]; e < graph.offsets[vertex + 1]; ++e)
-        add_edge(added, labels_[graph.neighbors[e]], graph.weight(e));
+    for (Index e = graph.offsets[vertex]; e < graph.offsets[vertex + 1]; ++e) {
+        const Index part = labels_[graph.neighbors[e]];
+        Index& link = link_to_[part];
+        if (link < added.first_link) {
+            link = added.first_link + added.n_links++;
+            links_[link] = {part, 0, 0};
+        }
+        ++links_[link].n_edges;
+        links_[link].weight += graph.weight(e);
+    }
     return added;
 }
 
@@ -82,22 +91,56 @@ std::vector<Index> Parts::boundary() {
     return found;
 }
 
-std::vector<Parts::Contact> Parts::contacts(const Context& context) {
-    std::map<std::pair<Index, Index>, Contact> by_parts;
-    std::size_t n_seen = 0;
-    for (const Index vertex : boundary()) {
-        if (n_seen++ % default_grain == 0) context.poll();
-        for (const Link& link : links(vertex)) {
-            if (link.part == labels_[vertex]) continue;
-            const auto [low, high] = std::minmax(link.part, labels_[vertex]);
-            Contact& contact = by_parts[{low, high}];
-            contact.part = {low, high};
-            if (link.part == high) contact.weight += link.weight;
-            contact.vertices.push_back(vertex);
+// The links between parts are sorted by counting: by their lower part, and then by their higher.
+Parts::Contacts Parts::contacts(const Context& context) const {
+    struct Crossing {
+        Index vertex;
+        Index link;
+    };
+    std::int64_t n_steps = 0;
+    const auto step = [&] {
+        if (n_steps++ % default_grain == 0) context.poll();
+    };
+    const auto for_crossings = [&](const auto& visit) {
+        for (const auto [vertex, first_link, n_links] : records_) {
+            for (Index link = first_link; link < first_link + n_links; ++link, step())
+                if (links_[link].part != labels_[vertex])
+                    visit(std::min(links_[link].part, labels_[vertex]), Crossing{vertex, link});
         }
+    };
+    std::vector<Index> ends(count() + 1);
+    for_crossings([&](Index low, Crossing) { ++ends[low + 1]; });
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    Buffer<Crossing> crossings(ends.back());
+    for_crossings([&](Index low, Crossing crossing) { crossings[ends[low]++] = crossing; });
+
+    Contacts found{{}, Buffer<Index>(crossings.size())};
+    std::vector<Index> next(count());
+    std::vector<double> weight(count());
+    std::vector<Index> highs;
+    for (Index low = 0, at = 0; low < count(); ++low, highs.clear()) {
+        const std::span<const Crossing> of_low(crossings.begin() + at,
+                                               crossings.begin() + ends[low]);
+        const auto higher = [&](Crossing crossing) {
+            step();
+            return std::max(links_[crossing.link].part, labels_[crossing.vertex]);
+        };
+        for (const Crossing crossing : of_low) {
+            const Index high = higher(crossing);
+            if (next[high]++ == 0) highs.push_back(high);
+            if (labels_[crossing.vertex] == low) weight[high] += links_[crossing.link].weight;
+        }
+        std::ranges::sort(highs);
+        for (const Index high : highs) {
+            found.list.push_back({{low, high},
+                                  std::exchange(weight[high], 0),
+                                  std::span(found.vertices).subspan(at, next[high])});
+            at += std::exchange(next[high], at);
+        }
+        for (const Crossing crossing : of_low)
+            found.vertices[next[higher(crossing)]++] = crossing.vertex;
+        for (const Index high : highs) next[high] = 0;
     }
-    std::vector<Contact> found;
-    for (auto& entry : by_parts) found.push_back(std::move(entry.second));
     return found;
 }
 

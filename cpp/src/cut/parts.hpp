@@ -26,7 +26,12 @@ public:
     struct Contact {
         std::array<Index, 2> part;
         double weight = 0;
-        std::vector<Index> vertices;
+        std::span<const Index> vertices;
+    };
+
+    struct Contacts {
+        Buffer<Contact> list;    ///< Ordered by their parts, of which the lower comes first.
+        Buffer<Index> vertices;  ///< What the list points into.
     };
 
     /// No part should have more mass than `limit`.
@@ -46,8 +51,7 @@ public:
     /// Valid until the next call that is not const.
     std::span<Link> links(Index vertex);
     std::vector<Index> boundary();
-    /// Ordered by their parts, of which the lower comes first.
-    std::vector<Contact> contacts(const Context& context);
+    Contacts contacts(const Context& context) const;
 
     /// The best move to a neighbouring part that is allowed, or else to `fallback`. No move empties
     /// a part. Among equal gains it takes the lighter part.
@@ -88,8 +92,9 @@ private:
     std::vector<Index> size_;
     // Only vertices that have been near the boundary have a record.
     Buffer<Index> record_of_;
-    std::vector<Record> records_;
-    std::vector<Link> links_;
+    Buffer<Record> records_;
+    Buffer<Link> links_;
+    Buffer<Index> link_to_;  // Each part's link in the last record that was made with one.
 };
 
 }  // namespace eigencut

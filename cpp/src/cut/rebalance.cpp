@@ -45,7 +45,7 @@ void unload(Parts& parts, Index part, std::span<const Index> candidates, GainHea
 void hand_on(Parts& parts, double least_room, GainHeap& queue, const Context& context) {
     std::vector<std::vector<Index>> neighbors(parts.count());
     std::vector<std::vector<Index>> boundary(parts.count());
-    for (const Parts::Contact& contact : parts.contacts(context))
+    for (const auto contacts = parts.contacts(context); const auto& contact : contacts.list)
         for (const int side : {0, 1})
             neighbors[contact.part[side]].push_back(contact.part[1 - side]);
     for (const Index vertex : parts.boundary()) boundary[parts.part_of(vertex)].push_back(vertex);

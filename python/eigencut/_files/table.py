@@ -39,7 +39,9 @@ class Table:
         self.sample = [row.cells for row in self.layout.sample if len(row.cells) == self.width]
         self._data, self._offset = self._tidied(data)
         self._skipped = 0
-        self.n_threads = allowed_threads(0 if n_threads is None else integer("n_threads", n_threads))
+        self.n_threads = allowed_threads(
+            0 if n_threads is None else integer("n_threads", n_threads)
+        )
         self._columns = self._parse()
 
     def __len__(self) -> int:
