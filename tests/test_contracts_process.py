@@ -140,8 +140,10 @@ assert os.sched_getaffinity(int(helper)) == {os.sched_getaffinity(0)}
 
 SAME_ON_MANY_THREADS = """
 data = {{name: argument(name, 9000) for name in CALLS}}
-expected = [bits(CALLS[name](data[name], n_threads=1)) for name in CALLS]
+for name, call in CALLS.items():
+    call(argument(name, 24), n_threads=1)  # This loads the modules, and starts no thread.
 {limit}
+expected = [bits(CALLS[name](data[name], n_threads=1)) for name in CALLS]
 for n_threads in None, 2**31 - 1:
     assert [bits(CALLS[name](data[name], n_threads=n_threads)) for name in CALLS] == expected
 """
@@ -151,6 +153,14 @@ for n_threads in None, 2**31 - 1:
 @pytest.mark.parametrize("limit", ["allow(150)", "allow(2000)", "allow(150, resource.RLIMIT_DATA)"])
 def test_many_threads_in_little_memory(limit):
     run(SAME_ON_MANY_THREADS.format(limit=limit), OMP_NUM_THREADS="100000", OMP_STACKSIZE="1G")
+
+
+@needs_limits
+def test_a_table_on_many_threads_in_little_memory(tmp_path):
+    path = tmp_path / "edges.txt"
+    path.write_text(f"{10**15} {10**16}\n" * 4 * 10**6)
+    code = f"allow(2500); assert ec.read_graph({str(path)!r}).n_edges == 1"
+    run(code, OMP_NUM_THREADS="100000")
 
 
 @needs_limits

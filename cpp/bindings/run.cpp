@@ -1,6 +1,7 @@
 #include "convert.hpp"
 #include "eigencut/graph.hpp"
 #include "support/memory.hpp"
+#include "support/team.hpp"
 #include "support/thread_settings.hpp"
 
 namespace eigencut::bindings {
@@ -56,7 +57,8 @@ void translate(std::exception_ptr thrown) {
 void bind_run(py::module_& module) {
     py::class_<RunOptions>(module, "RunOptions")
         .def(py::init(&make_options), py::keep_alive<1, 4>());
-    module.def("allowed_threads", allowed_threads);
+    module.def("usable_threads",
+               [](int requested) { return Team::affordable_size(allowed_threads(requested)); });
     module.def("require_memory", require_memory);
     module.def("load_numpy", [] { py::dtype::of<double>(); });
     py::register_local_exception_translator(translate);

@@ -27,14 +27,13 @@ struct KeptTeam {
     ~KeptTeam() { may_lead = false; }
 };
 
-// Under a limit on the address space, the helpers leave most of it to the work.
-int affordable_size(int size) {
+}  // namespace
+
+int Team::affordable_size(int size) {
     constexpr double share = 1.0 / 8;
     constexpr double heap_size = 64 << 20;  // The C library reserves this much for each thread.
     return int(std::min<double>(size, 1 + share * address_space_left() / (stack_size + heap_size)));
 }
-
-}  // namespace
 
 std::shared_ptr<Team> Team::of_this_thread(int size) {
     thread_local KeptTeam kept;

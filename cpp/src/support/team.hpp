@@ -22,6 +22,8 @@ public:
     /// The team that the running thread leads, of at most `size` threads with it. It is kept from
     /// call to call, until the thread ends or asks for another size.
     static std::shared_ptr<Team> of_this_thread(int size);
+    /// At most `size`. Under a limit on the address space, threads leave most of it to the work.
+    static int affordable_size(int size);
     /// False in a loop, where another loop must run serially.
     static bool can_lead();
     /// The running thread's number in its team; the leader's is 0.

@@ -15,7 +15,7 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from eigencut._arguments import integer
-from eigencut._core.run import allowed_threads
+from eigencut._core.run import usable_threads
 from eigencut._files import words
 from eigencut._files.cells import Cells, cast, first_non_number, first_true
 from eigencut._files.layout import SPACES, Row, check_widths, find_layout, rows_of
@@ -39,9 +39,7 @@ class Table:
         self.sample = [row.cells for row in self.layout.sample if len(row.cells) == self.width]
         self._data, self._offset = self._tidied(data)
         self._skipped = 0
-        self.n_threads = allowed_threads(
-            0 if n_threads is None else integer("n_threads", n_threads)
-        )
+        self.n_threads = usable_threads(0 if n_threads is None else integer("n_threads", n_threads))
         self._columns = self._parse()
 
     def __len__(self) -> int:
@@ -182,6 +180,9 @@ class Table:
         quoted = self._data.find(b'"', self._offset) >= 0
         longest_row = max(sum(map(len, cells)) + len(cells) for cells in self.sample)
 
+        # Arrow uses all of its threads or none, and may abort if it cannot start one.
+        pool_fits = usable_threads(pa.cpu_count()) == pa.cpu_count()
+
         def skip_blank(row: Any) -> str:
             return "error" if row.text.strip(delimiter + ' \t"') else "skip"
 
@@ -189,7 +190,7 @@ class Table:
             table = pa.csv.read_csv(
                 pa.py_buffer(self._data)[self._offset :],
                 pa.csv.ReadOptions(
-                    use_threads=self.n_threads > 1,
+                    use_threads=self.n_threads > 1 and pool_fits,
                     block_size=max(_BLOCK_SIZE, 8 * longest_row),
                     column_names=names,
                 ),
