@@ -108,6 +108,26 @@ for _ in range(10):
 """)
 
 
+def test_fork_during_the_very_first_call():
+    run("""
+import signal
+points, kmeans = argument("kmeans", 50), ec.kmeans
+def keep_clustering():
+    while True:
+        kmeans(points, 2)
+for microseconds in range(0, 1000, 50):
+    if (child := os.fork()) == 0:
+        threading.Thread(target=keep_clustering, daemon=True).start()
+        time.sleep(microseconds / 1e6)
+        if (grandchild := os.fork()) == 0:
+            signal.alarm(100)
+            kmeans(points, 2)
+            os._exit(0)
+        sys.exit(not succeeds(grandchild))
+    assert succeeds(child)
+""")
+
+
 def test_fork_from_the_progress_callback():
     run("""
 points, children = argument("kmeans", 10**5), []
@@ -170,7 +190,10 @@ if os.getuid() == 0:
     os.setuid(54321)  # The limit does not bind root.
 resource.setrlimit(resource.RLIMIT_NPROC, (6, 6))
 """
-    are_returned = "assert len(os.listdir('/proc/self/task')) < 6"
+    are_returned = """
+assert len(os.listdir("/proc/self/task")) < 6
+os._exit(0)  # LLVM's OpenMP runtime hangs in a normal exit once the user has changed.
+"""
     run(SAME_ON_MANY_THREADS.format(limit=limit) + are_returned, OMP_NUM_THREADS="50")
 
 

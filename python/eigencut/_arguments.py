@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.ma import is_masked
 from numpy.typing import ArrayLike, NDArray
 
 from eigencut._core.run import RunOptions, load_numpy
@@ -39,7 +40,7 @@ def integer(name: str, value: object, least: int = 1, most: int = INDEX_LIMIT) -
 
 def real_array(name: str, values: ArrayLike) -> NDArray[Any]:
     """An array of real numbers, in its own type where it has one."""
-    if np.ma.is_masked(values):
+    if is_masked(values):
         raise ValueError(f"{name} has masked entries; fill them first")
     array = np.asarray(values)
     if array.dtype.kind not in "biufO":

@@ -66,7 +66,8 @@ std::string in_gigabytes(double bytes) {
 // are checked here, the smaller ones a few at a time. Returns whether memory is getting short.
 bool admit(double bytes) {
     thread_local double unchecked = 0;
-    if ((unchecked += bytes) < always_fits) return false;
+    unchecked += bytes;
+    if (unchecked < always_fits) return false;
     unchecked = 0;
     const double left = memory_left();
     if (bytes + always_fits >= left) refuse(bytes + always_fits, left, "the next step");

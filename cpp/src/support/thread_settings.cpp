@@ -24,6 +24,9 @@ int useful_threads(int requested) {
 }
 
 #ifdef _OPENMP
+// LLVM's runtime sets itself up on first use, and a child that is forked meanwhile hangs.
+[[maybe_unused]] const int first_use = omp_get_thread_limit();
+
 int default_threads() {
     if (std::getenv("OMP_NUM_THREADS") != nullptr) return omp_get_max_threads();
     // The quota is read once, without a static's lock, which a fork could leave locked.
