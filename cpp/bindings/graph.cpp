@@ -1,6 +1,7 @@
 #include "eigencut/graph.hpp"
 
 #include "convert.hpp"
+#include "graph/adjacency.hpp"
 
 namespace eigencut::bindings {
 namespace {
@@ -91,6 +92,7 @@ void bind_graph(py::module_& module) {
             return to_numpy(without_gil([&] { return graph.largest_component_mask(); }));
         });
 
+    module.def("require_graph_memory", require_graph_memory);
     module.def("from_csr", from_csr);
     module.def("from_dense", from_dense);
     module.def("from_edges", from_edges);

@@ -112,14 +112,15 @@ void test_missing_and_broken_files() {
     check(setrlimit(RLIMIT_AS, &limit) == 0);
 
     check(fits_in_memory(300 * megabyte));
-    const Buffer<char> held(300 * megabyte);
+    Buffer<char> held;
+    held.reserve(300 * megabyte);
     check(!fits_in_memory(300 * megabyte) && fits_in_memory(100 * megabyte));
     check_throws<LimitError>([] { require_memory(300 * megabyte, "this"); },
                              "this would take 0.31");
     std::vector<Buffer<char>> small;
     check_throws<LimitError>(
         [&] {
-            while (small.size() < 100) small.emplace_back(4 * megabyte);
+            while (small.size() < 100) small.emplace_back().reserve(4 * megabyte);
         },
         "GB are left");
 }
