@@ -7,34 +7,37 @@ namespace {
 
 using Offset = std::int64_t;
 
-constexpr Offset lanes = native_lanes<float>;
 constexpr int strip_registers = 3;
 constexpr int most_rows = register_bytes == 64 ? tile_rows : tile_rows / 2;  // 32 registers, or 16.
 
-template <bool Manhattan, int Rows>
-void score_strip(const float* panel, Offset dimension, int first_row, Offset column, Tile& tile) {
-    Floats sums[Rows][strip_registers] = {};
-    const float* strip = panel + column;
+template <bool Manhattan, int Rows, class Real>
+void score_strip(const Real* panel, Offset dimension, int first_row, Offset column,
+                 Tile<Real>& tile) {
+    using Reals = Vector<Real>;
+    constexpr Offset lanes = native_lanes<Real>;
+    constexpr bool by_product = !Manhattan && sizeof(Real) == sizeof(float);
+    Reals sums[Rows][strip_registers] = {};
+    const Real* strip = panel + column;
     for (Offset j = 0; j < dimension; ++j, strip += panel_width) {
 #pragma GCC unroll 8
         for (int i = 0; i < Rows; ++i) {
-            const float x = tile.queries[first_row + i][j];
+            const Real x = tile.queries[first_row + i][j];
 #pragma GCC unroll 3
             for (int r = 0; r < strip_registers; ++r) {
-                const auto y = load<Floats>(strip + r * lanes);
-                sums[i][r] += Manhattan ? term<true>(y - x) : y * x;
+                const auto y = load<Reals>(strip + r * lanes);
+                sums[i][r] += by_product ? y * x : term<Manhattan>(y - x);
             }
         }
     }
 #pragma GCC unroll 8
     for (int i = 0; i < Rows; ++i) {
         const int row = first_row + i;
-        const Floats cutoff = tile.cutoffs[row] - Floats{};
+        const Reals cutoff = tile.cutoffs[row] - Reals{};
         std::uint64_t hits = column > 0 ? tile.hits[row] : 0;
 #pragma GCC unroll 3
         for (int r = 0; r < strip_registers; ++r) {
-            const Floats scores =
-                load<Floats>(strip + r * lanes) + (Manhattan ? 1.0F : -2.0F) * sums[i][r];
+            const Reals scores =
+                load<Reals>(strip + r * lanes) + Real(by_product ? -2 : 1) * sums[i][r];
             store(tile.scores[row] + column + r * lanes, scores);
             hits |= std::uint64_t(below(scores, cutoff)) << (column + r * lanes);
         }
@@ -42,8 +45,9 @@ void score_strip(const float* panel, Offset dimension, int first_row, Offset col
     }
 }
 
-template <bool Manhattan, int Rows>
-void score_rows(const float* panel, Offset dimension, int first_row, Tile& tile) {
+template <bool Manhattan, int Rows, class Real>
+void score_rows(const Real* panel, Offset dimension, int first_row, Tile<Real>& tile) {
+    constexpr Offset lanes = native_lanes<Real>;
     for (; first_row + Rows <= tile.count; first_row += Rows)
         for (Offset column = 0; column < panel_width; column += strip_registers * lanes)
             score_strip<Manhattan, Rows>(panel, dimension, first_row, column, tile);
@@ -52,7 +56,8 @@ void score_rows(const float* panel, Offset dimension, int first_row, Tile& tile)
             score_rows<Manhattan, Rows / 2>(panel, dimension, first_row, tile);
 }
 
-void score(const float* panel, std::int32_t dimension, bool manhattan, Tile& tile) {
+template <class Real>
+void score(const Real* panel, std::int32_t dimension, bool manhattan, Tile<Real>& tile) {
     if (manhattan)
         score_rows<true, most_rows>(panel, dimension, 0, tile);
     else
@@ -83,6 +88,6 @@ double reduced(const double* a, const double* b, std::int32_t dimension, bool ma
 
 }  // namespace
 
-const BlockKernels EIGENCUT_ISA::block_kernels = {score, reduced};
+const BlockKernels EIGENCUT_ISA::block_kernels = {score<float>, score<double>, reduced};
 
 }  // namespace eigencut

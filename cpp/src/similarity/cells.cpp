@@ -27,21 +27,22 @@ Groups spread_sample(Index n, Index count, const Random& random) {
     return sample;
 }
 
-// A true neighbour of a sampled point, and the reach that finds it.
+// The share of a sampled point's true neighbours that one cell holds, and the reach that finds it.
 struct Need {
     float reach;
     Index sampled;
+    double share;
 };
 
-float least_reach(std::vector<Need> needs, Index n_sampled, Index k) {
+float least_reach(std::vector<Need> needs, Index n_sampled) {
     std::ranges::sort(needs, {}, &Need::reach);
     std::vector<double> recalls(n_sampled);
     double sum = 0;
     double squares = 0;
-    for (const auto [reach, sampled] : needs) {
-        squares += (2 * recalls[sampled] + 1.0 / k) / k;
-        recalls[sampled] += 1.0 / k;
-        sum += 1.0 / k;
+    for (const auto [reach, sampled, share] : needs) {
+        squares += (2 * recalls[sampled] + share) * share;
+        recalls[sampled] += share;
+        sum += share;
         const double mean = sum / n_sampled;
         const double variance = std::max(0.0, squares / n_sampled - mean * mean);
         if (mean - standard_errors * std::sqrt(variance / n_sampled) >= promised_recall)
@@ -66,19 +67,25 @@ public:
 
     float calibrate() const {
         const Groups sample = spread_sample(points_.size(), recall_sample, random_.stream(2));
-        std::vector<Need> needs(sample.members.size() * request_.k);
+        std::vector<std::vector<Need>> needs(sample.size(0));
         batches(sample, [&](Batch& batch, Index first) {
             const RowMatrix<float> distances = batch.estimate(centers_);
-            for (Index cell = 0; cell < count_; ++cell)
-                batch.scan(panels_, cell, batch.all_slots());
+            std::vector<Batch::Visit> visits;
+            for (Index cell = 0; cell < count_; ++cell) visits.push_back({cell, batch.all_slots()});
+            batch.search(panels_, visits, request_);
             for (const Index slot : batch.all_slots()) {
                 const float home = distances(slot, cell_of_[sample.members[first + slot]]);
-                Need* need = &needs[std::size_t(first + slot) * request_.k];
-                for (const Neighbor& near : batch.neighbors(slot))
-                    *need++ = {distances(slot, cell_of_[near.point]) / home, first + slot};
+                std::vector<double> held(count_);
+                for (const Neighbor& near : batch.neighbors(slot)) ++held[cell_of_[near.point]];
+                for (Index cell = 0; cell < count_; ++cell)
+                    if (held[cell] > 0)
+                        needs[first + slot].push_back(
+                            {distances(slot, cell) / home, first + slot, held[cell] / request_.k});
             }
         });
-        return least_reach(std::move(needs), sample.size(0), request_.k);
+        std::vector<Need> all;
+        for (const auto& own : needs) all.insert(all.end(), own.begin(), own.end());
+        return least_reach(std::move(all), sample.size(0));
     }
 
     void search(float reach) const {
@@ -91,10 +98,12 @@ public:
                 for (const Index cell : cells_to_visit(queries[slot], distances.row(slot), reach))
                     visitors[cell].push_back(slot);
             // Starting at home tightens the bounds early.
+            std::vector<Batch::Visit> visits;
             for (Index step = 0; step < count_; ++step) {
                 const Index cell = (cell_of_[queries[0]] + step) % count_;
-                if (!visitors[cell].empty()) batch.scan(panels_, cell, visitors[cell]);
+                if (!visitors[cell].empty()) visits.push_back({cell, visitors[cell]});
             }
+            batch.search(panels_, visits, request_);
             for (const Index slot : batch.all_slots())
                 request_.deliver(queries[slot], batch.neighbors(slot));
         });
@@ -103,7 +112,7 @@ public:
 private:
     template <class Use>
     void batches(const Groups& asked, const Use& use) const {
-        for_batches(points_, asked, points_, frame_, request_, context_, use);
+        for_batches(points_, asked, points_, frame_, context_, use);
     }
 
     std::vector<Index> cells_to_visit(Index point, const float* distances, float reach) const {
@@ -134,7 +143,7 @@ private:
     }
 
     Panels packed(const DenseMatrix& centers) const {
-        const auto read = [&](Index cell, double* to) {
+        const auto read = [centers](Index cell, double* to) {
             std::copy_n(centers.row(cell), centers.cols, to);
         };
         return {read, single_group(count_), frame_, context_};
@@ -155,6 +164,9 @@ private:
                 double seen = 0;
                 for (const Index member : members[cell]) {
                     points_.read(sample.members[member], point.data());
+                    // The mean of equal coordinates must be exact, or huge ones would drown the
+                    // rest.
+                    if (seen == 0) std::ranges::copy(point, mean);
                     const double share = 1 / ++seen;
                     for (Index j = 0; j < centers.cols; ++j)
                         mean[j] += (point[j] - mean[j]) * share;

@@ -68,13 +68,17 @@ void Cloud::Table::copy_sparse(Offsets offsets, Columns columns, Values values,
     entries.resize(n_entries + 1);
     entries.back() = {n_columns, 1};
     sparse.resize(n_rows);
-    context.for_items(n_rows, [&](Index i) {
+    const auto copy_row = [&](Index i) {
         for (auto e = offsets[i]; e < offsets[i + 1]; ++e) {
             require(columns[e] >= 0 && columns[e] < n_columns, "broken CSR arrays: row ", i,
                     " has column ", columns[e], ", and there are ", n_columns);
             entries[e] = {Index(columns[e]), double(values[e])};
         }
         sparse[i] = tidied(std::span(entries).subspan(offsets[i], offsets[i + 1] - offsets[i]));
+    };
+    const Index grain = Adjacency::rows_per_task(n_rows, offsets.back());
+    context.for_chunks(n_rows, grain, [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) copy_row(i);
     });
 }
 
@@ -117,7 +121,6 @@ double Cloud::Table::inverse_length(Index row, double largest) const {
 
 Cloud::Cloud(const Points& points, Metric metric, const Context& context) : metric_(metric) {
     require(points.dimension > 0, "points need at least one coordinate");
-    require_indexable(points.dimension, "coordinates");
     const auto table = std::make_shared<Table>();
     table->n_columns = points.dimension;
     if (points.pattern)
@@ -142,6 +145,7 @@ Cloud::Cloud(const Points& points, Metric metric, const Context& context) : metr
     choose_scale(
         std::ranges::max(context.map_chunks(n, Adjacency::rows_per_task(n, count), check)));
     table_ = table;
+    if (!is_sparse()) require_indexable(n_coordinates(), "coordinates");
     rows_.resize(n);
     std::iota(rows_.begin(), rows_.end(), 0);
 }
@@ -156,7 +160,7 @@ void Cloud::choose_scale(double largest) {
 }
 
 void Cloud::match(Cloud& points, Cloud& queries) {
-    require(queries.dimension() == points.dimension(), "the queries have ",
+    require(queries.n_coordinates() == points.n_coordinates(), "the queries have ",
             queries.table_->n_columns, " columns, and the points ", points.table_->n_columns);
     require(queries.is_sparse() == points.is_sparse(),
             "points and queries must both be dense, or both sparse");
@@ -165,8 +169,15 @@ void Cloud::match(Cloud& points, Cloud& queries) {
     queries.choose_scale(largest);
 }
 
-Index Cloud::dimension() const {
-    return table_->n_columns + Index(metric_ == Metric::cosine);
+std::int64_t Cloud::n_coordinates() const {
+    return table_->n_columns + std::int64_t(metric_ == Metric::cosine);
+}
+
+std::int64_t Cloud::n_entries() const {
+    if (!is_sparse()) return size() * n_coordinates();
+    std::int64_t count = 0;
+    for (Index i = 0; i < size(); ++i) count += std::ssize(entries(i));
+    return count;
 }
 
 bool Cloud::is_sparse() const {
@@ -219,8 +230,11 @@ double Cloud::reduced(double distance) const {
     return is_manhattan() ? scaled : scaled * scaled;
 }
 
-Ruler::Ruler(const Cloud& queries, const Cloud& points)
-    : queries_(queries), points_(points), ends_(2, points.is_sparse() ? 0 : points.dimension()) {}
+Ruler::Ruler(const Cloud& queries, const Cloud& points, const Context& context)
+    : queries_(queries),
+      points_(points),
+      pacer_(context),
+      ends_(2, points.is_sparse() ? 0 : points.dimension()) {}
 
 void Ruler::place(Index query) {
     query_ = query;
@@ -229,13 +243,15 @@ void Ruler::place(Index query) {
 
 double Ruler::to(Index point) {
     if (points_.is_sparse()) return sparse_distance(point);
+    pacer_.add(ends_.cols);
     points_.read(point, ends_.row(1));
     return block_kernels().reduced(ends_.row(0), ends_.row(1), ends_.cols, points_.is_manhattan());
 }
 
-double Ruler::sparse_distance(Index point) const {
+double Ruler::sparse_distance(Index point) {
     const auto first = queries_.entries(query_);
     const auto second = points_.entries(point);
+    pacer_.add(std::ssize(first) + std::ssize(second));
     const double first_factor = queries_.factor(query_);
     const double second_factor = points_.factor(point);
     double total = 0;

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "eigencut/similarity.hpp"
-#include "support/context.hpp"
+#include "similarity/pacer.hpp"
 
 namespace eigencut {
 
@@ -28,7 +28,11 @@ public:
     static void match(Cloud& points, Cloud& queries);
 
     Index size() const { return Index(rows_.size()); }
-    Index dimension() const;
+    /// The cosine adds one to the columns, which may be more than a dense row can hold.
+    std::int64_t n_coordinates() const;
+    Index dimension() const { return Index(n_coordinates()); }
+    /// The non-zero entries of sparse points, or all those of dense ones.
+    std::int64_t n_entries() const;
     bool is_sparse() const;
     bool is_manhattan() const { return metric_ == Metric::manhattan; }
     Metric metric() const { return metric_; }
@@ -66,16 +70,17 @@ private:
 /// Measures reduced distances in double precision, from one query at a time.
 class Ruler {
 public:
-    Ruler(const Cloud& queries, const Cloud& points);
+    Ruler(const Cloud& queries, const Cloud& points, const Context& context);
 
     void place(Index query);
     double to(Index point);
 
 private:
-    double sparse_distance(Index point) const;
+    double sparse_distance(Index point);
 
     const Cloud& queries_;
     const Cloud& points_;
+    Pacer pacer_;
     Index query_ = 0;
     DenseMatrix ends_;
 };

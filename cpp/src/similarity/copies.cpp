@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "graph/adjacency.hpp"
 #include "support/labels.hpp"
 #include "support/random.hpp"
 
@@ -38,7 +39,7 @@ Buffer<Index> find_originals(const Cloud& points, const Context& context) {
     Buffer<std::uint32_t> hashes(n);
     Buffer<Index> bucket_of(n);
     Buffer<Index> originals(n);
-    constexpr Index grain = 512;  // Worth a task in any dimension.
+    const Index grain = Adjacency::rows_per_task(n, points.n_entries());
     context.for_chunks(n, grain, [&](Index begin, Index end) {
         std::vector<double> numbers;
         for (Index i = begin; i < end; ++i) {
@@ -60,10 +61,12 @@ Buffer<Index> find_originals(const Cloud& points, const Context& context) {
         std::vector<Slot> table(std::bit_ceil(3 * buckets[bucket].size()));
         std::vector<double> numbers;
         std::vector<double> others;
+        Pacer pacer(context);
         const auto holds = [&](const Slot& slot, Index point) {
             if (slot.hash != hashes[point]) return false;
             describe(points, point, numbers);
             describe(points, slot.point, others);
+            pacer.add(std::ssize(numbers));
             return numbers == others;
         };
         for (const Index point : buckets[bucket]) {

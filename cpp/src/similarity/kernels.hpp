@@ -40,9 +40,10 @@ struct Neighbor {
 struct TreeKernels {
     /// Writes k neighbours for each query, nearest first. Returns the mean of points measured.
     double (*nearest)(const TreeView& tree, const Packet& packet, int k, Neighbor* found);
-    /// Calls report(sink, query, neighbor) for each point that is closer than `bound`.
-    void (*within)(const TreeView& tree, const Packet& packet, double bound, void* sink,
-                   void (*report)(void*, int, Neighbor));
+    /// Calls report(sink, query, neighbor) for each point that is closer than the query's bound,
+    /// which is `bound` at first, and then what `report` returns. Its own result is as above.
+    double (*within)(const TreeView& tree, const Packet& packet, double bound, void* sink,
+                     double (*report)(void*, int, Neighbor));
 };
 
 EIGENCUT_KERNEL_TABLE(TreeKernels, tree_kernels)
@@ -51,18 +52,25 @@ EIGENCUT_KERNEL_TABLE(TreeKernels, tree_kernels)
 inline constexpr int tile_rows = 8;
 inline constexpr int panel_width = 48;
 
+template <class Real>
 struct Tile {
     int count;
-    const float* queries[tile_rows];
-    float cutoffs[tile_rows];
-    /// The point's offset, less twice the dot product or plus the manhattan distance.
-    float scores[tile_rows][panel_width];
+    const Real* queries[tile_rows];
+    Real cutoffs[tile_rows];
+    Real scores[tile_rows][panel_width];
     std::uint64_t hits[tile_rows];  ///< A bit for each score below its query's cutoff.
 };
 
+/// A panel has a row of panel_width numbers for each coordinate, and then a row of offsets.
+template <class Real>
+using ScoreKernel = void (*)(const Real* panel, std::int32_t dimension, bool manhattan,
+                             Tile<Real>& tile);
+
 struct BlockKernels {
-    /// A panel has a row of panel_width numbers for each coordinate, and then a row of offsets.
-    void (*score)(const float* panel, std::int32_t dimension, bool manhattan, Tile& tile);
+    /// Scores are the point's offset, less twice the dot product or plus the manhattan distance.
+    ScoreKernel<float> screen;
+    /// Scores are the point's offset plus the distance, which is summed from differences.
+    ScoreKernel<double> measure;
     double (*reduced)(const double* a, const double* b, std::int32_t dimension, bool manhattan);
 };
 

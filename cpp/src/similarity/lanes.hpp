@@ -11,7 +11,6 @@ namespace eigencut {
 namespace {
 
 using Doubles = Vector<double>;
-using Floats = Vector<float>;
 
 /// A bit for each lane in which a < b.
 template <class V>

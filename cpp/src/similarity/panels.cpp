@@ -6,6 +6,19 @@
 #include "support/memory.hpp"
 
 namespace eigencut {
+namespace {
+
+template <class Real>
+constexpr Real infinity = std::numeric_limits<Real>::infinity();
+
+// Writes panel_width rows, each a point and its offset, as a panel.
+template <class Real>
+void transpose(const RowMatrix<Real>& rows, Real* panel) {
+    for (Index j = 0; j < rows.cols; ++j)
+        for (Index i = 0; i < panel_width; ++i) *panel++ = rows(i, j);
+}
+
+}  // namespace
 
 Frame::Frame(const Cloud& points) : center_(points.dimension()), manhattan_(points.is_manhattan()) {
     // Unlike the mean, the median of a few points stays among them whatever the outliers.
@@ -45,13 +58,14 @@ Groups single_group(Index n) {
     return group;
 }
 
-Panels::Panels(const Read& read, const Groups& groups, const Frame& frame, const Context& context)
-    : starts(1, 0) {
+Panels::Panels(Read reader, const Groups& groups, const Frame& frame, const Context& context)
+    : read(std::move(reader)),
+      panel_size((frame.dimension() + std::size_t(1)) * panel_width),
+      starts(1, 0) {
     for (Index group = 0; group < groups.count(); ++group)
         starts.push_back(starts.back() + chunk_count(groups.size(group), panel_width));
     const Index n_panels = starts.back();
     const std::size_t dimension = frame.dimension();
-    const std::size_t panel_size = (dimension + 1) * panel_width;
     require_memory(double(n_panels) * double(panel_size) * sizeof(float), "the neighbour search");
     values.resize(n_panels * panel_size);
     widths = RowMatrix<float>(n_panels, panel_width);
@@ -64,9 +78,11 @@ Panels::Panels(const Read& read, const Groups& groups, const Frame& frame, const
     context.for_chunks(n_panels, panels_per_task, [&](Index begin, Index end) {
         Buffer<double> scratch(dimension);
         RowMatrix<float> rows(panel_width, frame.dimension() + 1);
+        Pacer pacer(context);
         for (Index panel = begin; panel < end; ++panel) {
             for (Index i = 0; i < panel_width; ++i) {
-                Frame::Margins margins = {std::numeric_limits<float>::infinity(), 0};
+                pacer.add(rows.cols);
+                Frame::Margins margins = {infinity<float>, 0};
                 if (points(panel, i) >= 0) {
                     read(points(panel, i), scratch.data());
                     margins = frame.convert(scratch.data(), rows.row(i));
@@ -76,9 +92,7 @@ Panels::Panels(const Read& read, const Groups& groups, const Frame& frame, const
                 rows(i, frame.dimension()) = margins.offset;
                 widths(panel, i) = margins.width;
             }
-            float* to = &values[panel * panel_size];
-            for (Index j = 0; j < rows.cols; ++j)
-                for (Index i = 0; i < panel_width; ++i) *to++ = rows(i, j);
+            transpose(rows, &values[panel * panel_size]);
         }
     });
 }
@@ -86,9 +100,9 @@ Panels::Panels(const Read& read, const Groups& groups, const Frame& frame, const
 Batch::Batch(const Cloud& queries, const Cloud& points, const Frame& frame, const Context& context)
     : queries_(queries),
       frame_(frame),
-      context_(context),
       among_themselves_(&queries == &points),
-      ruler_(queries, points) {}
+      pacer_(context),
+      ruler_(queries, points, context) {}
 
 std::vector<Index> batch_starts(const Groups& asked, Index dimension) {
     constexpr Index floats_in_cache = 400000;  // About one core's share of the caches.
@@ -104,7 +118,7 @@ std::vector<Index> batch_starts(const Groups& asked, Index dimension) {
     return starts;
 }
 
-void Batch::load(std::span<const Index> queries, const Request& request) {
+void Batch::load(std::span<const Index> queries) {
     const auto count = Index(queries.size());
     loaded_ = queries;
     all_slots_.resize(count);
@@ -114,64 +128,156 @@ void Batch::load(std::span<const Index> queries, const Request& request) {
         margins_.resize(count);
         shortlists_.resize(count);
     }
-    cutoffs_.assign(count, std::numeric_limits<float>::infinity());
     Buffer<double> scratch(rows_.cols);
     for (Index slot = 0; slot < count; ++slot) {
         queries_.read(queries[slot], scratch.data());
         margins_[slot] = frame_.convert(scratch.data(), rows_.row(slot));
-        shortlists_[slot].reset(queries[slot], request);
+        pacer_.add(rows_.cols);
     }
 }
 
-// Calls use(slot, panel, scores, hits) wherever a query has scores below its cutoff.
-template <class Use>
-void Batch::for_tiles(const Panels& panels, Index group, std::span<const Index> slots,
-                      const Use& use) {
-    constexpr Index panels_per_poll = 64;
-    const auto score = block_kernels().score;
-    const std::size_t panel_size = std::size_t(rows_.cols + 1) * panel_width;
-    Tile tile;
-    for (Index panel = panels.starts[group]; panel < panels.starts[group + 1]; ++panel) {
-        if (panel % panels_per_poll == 0) context_.poll();
-        for (std::size_t first = 0; first < slots.size(); first += tile_rows) {
-            tile.count = int(std::min<std::size_t>(tile_rows, slots.size() - first));
-            for (int i = 0; i < tile.count; ++i) {
-                tile.queries[i] = rows_.row(slots[first + i]);
-                tile.cutoffs[i] = cutoffs_[slots[first + i]];
-            }
-            score(&panels.values[panel * panel_size], rows_.cols, frame_.is_manhattan(), tile);
-            for (int i = 0; i < tile.count; ++i)
-                if (tile.hits[i] != 0) use(slots[first + i], panel, tile.scores[i], tile.hits[i]);
+// Calls use(slot, scores, hits) wherever a query has scores below cutoff(slot).
+template <class Real, class Cutoff, class Use>
+void Batch::score(ScoreKernel<Real> kernel, const Real* panel, const RowMatrix<Real>& rows,
+                  std::span<const Index> slots, const Cutoff& cutoff, const Use& use) {
+    pacer_.add(std::ssize(slots) * rows.cols);
+    Tile<Real> tile;
+    for (std::size_t first = 0; first < slots.size(); first += tile_rows) {
+        tile.count = int(std::min<std::size_t>(tile_rows, slots.size() - first));
+        for (int i = 0; i < tile.count; ++i) {
+            tile.queries[i] = rows.row(slots[first + i]);
+            tile.cutoffs[i] = cutoff(slots[first + i]);
         }
+        kernel(panel, rows.cols, frame_.is_manhattan(), tile);
+        for (int i = 0; i < tile.count; ++i)
+            if (tile.hits[i] != 0) use(slots[first + i], tile.scores[i], tile.hits[i]);
     }
 }
 
-void Batch::scan(const Panels& panels, Index group, std::span<const Index> slots) {
+void Batch::screen(const Panels& panels, const Visit& visit) {
+    const auto kernel = block_kernels().screen;
     const double unit = frame_.unit();
     const double inverse_unit = 1 / unit;
-    const auto offer = [&](Index slot, Index panel, const float* scores, std::uint64_t hits) {
-        Shortlist& shortlist = shortlists_[slot];
-        const auto [offset, width] = margins_[slot];
+    const auto cutoff = [&](Index slot) { return cutoffs_[slot]; };
+    std::vector<Index> slots(visit.slots.begin(), visit.slots.end());
+    bool any_crowded = true;
+    for_scattered(panels.count(visit.group), [&](Index place) {
+        if (std::exchange(any_crowded, false))
+            std::erase_if(slots, [&](Index slot) { return shortlists_[slot].is_crowded(); });
+        const Index panel = panels.starts[visit.group] + place;
+        const auto offer = [&](Index slot, const float* scores, std::uint64_t hits) {
+            Shortlist& shortlist = shortlists_[slot];
+            const auto [offset, width] = margins_[slot];
+            for (; hits != 0; hits &= hits - 1) {
+                const int i = std::countr_zero(hits);
+                const Index point = panels.points(panel, i);
+                const double lower = (double(scores[i]) + offset) * unit;
+                if (lower > shortlist.bound() || is_own(slot, point)) continue;
+                shortlist.offer(point, lower, lower + (width + panels.widths(panel, i)) * unit);
+            }
+            cutoffs_[slot] = float(shortlist.bound() * inverse_unit - offset);
+            any_crowded |= shortlist.is_crowded();
+        };
+        score(kernel, panels.panel(panel), rows_, slots, cutoff, offer);
+        return !slots.empty();
+    });
+}
+
+void Batch::load_precisely(Index slot) {
+    if (precise_rows_.rows < rows_.rows) precise_rows_ = DenseMatrix(rows_.rows, rows_.cols);
+    queries_.read(loaded_[slot], precise_rows_.row(slot));
+}
+
+// As score(), in double precision. `cutoff` and `use` are also told the panel.
+template <class Cutoff, class Use>
+void Batch::measure(const Panels& panels, const Visit& visit, const Cutoff& cutoff,
+                    const Use& use) {
+    if (visit.slots.empty()) return;
+    const Index dimension = rows_.cols;
+    DenseMatrix rows(panel_width, dimension + 1);
+    Buffer<double> values(rows.values.size());
+    for_scattered(panels.count(visit.group), [&](Index place) {
+        const Index panel = panels.starts[visit.group] + place;
+        for (Index i = 0; i < panel_width; ++i) {
+            const Index point = panels.points(panel, i);
+            pacer_.add(dimension);
+            if (point >= 0)
+                panels.read(point, rows.row(i));
+            else
+                std::fill_n(rows.row(i), dimension, 0.0);
+            rows(i, dimension) = point >= 0 ? 0 : infinity<double>;
+        }
+        transpose(rows, values.data());
+        score(block_kernels().measure, values.data(), precise_rows_, visit.slots,
+              std::bind_front(cutoff, panel), std::bind_front(use, panel));
+        return true;
+    });
+}
+
+void Batch::search(const Panels& panels, std::span<const Visit> visits, const Request& request) {
+    constexpr Index scores_per_measurement = 32;
+    std::vector<Index> n_points(loaded_.size());
+    for (const Visit& visit : visits)
+        for (const Index slot : visit.slots)
+            n_points[slot] += panels.count(visit.group) * panel_width;
+    for (const Index slot : all_slots_)
+        shortlists_[slot].reset(request, n_points[slot] / scores_per_measurement);
+    cutoffs_.assign(loaded_.size(), infinity<float>);
+    for (const Visit& visit : visits) screen(panels, visit);
+
+    const auto is_crowded = [&](Index slot) { return shortlists_[slot].is_crowded(); };
+    const auto cutoff = [&](Index panel, Index slot) {
+        return shortlists_[slot].precise().cutoff(panels.points(panel, 0));
+    };
+    const auto add = [&](Index panel, Index slot, const double* scores, std::uint64_t hits) {
         for (; hits != 0; hits &= hits - 1) {
             const int i = std::countr_zero(hits);
             const Index point = panels.points(panel, i);
-            const double lower = (double(scores[i]) + offset) * unit;
-            if (lower > shortlist.bound() || (among_themselves_ && point == loaded_[slot]))
-                continue;
-            shortlist.offer(point, lower, lower + (width + panels.widths(panel, i)) * unit, ruler_);
+            if (!is_own(slot, point)) shortlists_[slot].precise().add({point, scores[i]});
         }
-        cutoffs_[slot] = float(shortlist.bound() * inverse_unit - offset);
     };
-    for_tiles(panels, group, slots, offer);
+    for (const Index slot : all_slots_)
+        if (is_crowded(slot)) load_precisely(slot);
+    for (const Visit& visit : visits) {
+        std::vector<Index> crowded;
+        std::ranges::copy_if(visit.slots, std::back_inserter(crowded), is_crowded);
+        measure(panels, {visit.group, crowded}, cutoff, add);
+    }
 }
 
 RowMatrix<float> Batch::estimate(const Panels& panels) {
-    RowMatrix<float> uppers(Index(loaded_.size()), panels.starts[1] * panel_width);
-    for_tiles(panels, 0, all_slots_, [&](Index slot, Index panel, const float* scores, auto) {
-        const float own = margins_[slot].offset + margins_[slot].width;
-        float* to = &uppers(slot, panel * panel_width);
-        for (int i = 0; i < panel_width; ++i) to[i] = scores[i] + own + panels.widths(panel, i);
-    });
+    const auto no_cutoff = [](auto...) { return infinity<float>; };
+    RowMatrix<float> uppers(Index(loaded_.size()), panels.count(0) * panel_width);
+    for (Index panel = 0; panel < panels.count(0); ++panel) {
+        const auto keep = [&](Index slot, const float* scores, std::uint64_t) {
+            const float own = margins_[slot].offset + margins_[slot].width;
+            float* to = &uppers(slot, panel * panel_width);
+            for (int i = 0; i < panel_width; ++i) to[i] = scores[i] + own + panels.widths(panel, i);
+        };
+        score(block_kernels().screen, panels.panel(panel), rows_, all_slots_, no_cutoff, keep);
+    }
+
+    // A row in which rounding makes up much of the least distance is measured instead.
+    constexpr float least_widths = 16;
+    std::vector<Index> blurred;
+    for (const Index slot : all_slots_) {
+        const Eigen::Map<Eigen::ArrayXf> row(uppers.row(slot), uppers.cols);
+        if (row.minCoeff() > least_widths * margins_[slot].width) continue;
+        blurred.push_back(slot);
+        load_precisely(slot);
+    }
+    DenseMatrix distances(blurred.empty() ? 0 : uppers.rows, uppers.cols);
+    const auto keep = [&](Index panel, Index slot, const double* scores, std::uint64_t) {
+        std::copy_n(scores, panel_width, &distances(slot, panel * panel_width));
+    };
+    measure(panels, {0, blurred}, no_cutoff, keep);
+    for (const Index slot : blurred) {
+        constexpr double most_ratio = 1e30;  // Within single precision.
+        const Eigen::Map<Eigen::ArrayXd> row(distances.row(slot), distances.cols);
+        const double least = std::max(row.minCoeff(), std::numeric_limits<double>::min());
+        Eigen::Map<Eigen::ArrayXf>(uppers.row(slot), uppers.cols) =
+            (row / least).max(1.0).min(most_ratio).cast<float>();
+    }
     return uppers;
 }
 
@@ -180,9 +286,10 @@ void search_blocks(const Cloud& points, const Cloud& queries, const Request& req
     const Frame frame(points);
     const Panels panels(points, single_group(points.size()), frame, context);
     const Groups asked = single_group(queries.size());
-    for_batches(queries, asked, points, frame, request, context, [&](Batch& batch, Index first) {
+    for_batches(queries, asked, points, frame, context, [&](Batch& batch, Index first) {
         context.report(search_stage, double(first) / queries.size());
-        batch.scan(panels, 0, batch.all_slots());
+        const Batch::Visit all = {0, batch.all_slots()};
+        batch.search(panels, {&all, 1}, request);
         for (const Index slot : batch.all_slots())
             request.deliver(first + slot, batch.neighbors(slot));
     });

@@ -7,8 +7,9 @@ namespace eigencut {
 Pieces::Pieces(const Neighborhoods& near, double longest, const Context& context)
     : parents_(near.size()), count_(near.size()) {
     std::iota(parents_.begin(), parents_.end(), 0);
+    Pacer pacer(context);
     for (Index i = 0; i < near.size() && count_ > 1; ++i) {
-        if (i % default_grain == 0) context.poll();
+        pacer.add(near.k());
         for (Index rank = 0; rank < near.k() && near.reduced(i, rank) <= longest; ++rank)
             if (parents_[near.points(i, rank)] != parents_[i]) join(i, near.points(i, rank));
     }

@@ -25,10 +25,9 @@ constexpr double cell_cost = 30;
 constexpr double least_sparsity = 8;
 
 bool is_truly_sparse(const Cloud& points) {
-    if (!points.is_sparse() || points.dimension() <= low_dimension) return false;
-    double n_entries = 0;
-    for (Index i = 0; i < points.size(); ++i) n_entries += double(points.entries(i).size());
-    return n_entries * least_sparsity < double(points.size()) * points.dimension();
+    const auto width = double(points.n_coordinates());
+    return width > low_dimension &&
+           double(points.n_entries()) * least_sparsity < points.size() * width;
 }
 
 template <class Lists>
@@ -65,7 +64,7 @@ double least_pairs_within(const Cloud& points, double radius, const Context& con
     const Index n = points.size();
     const Index n_draws = std::min(n, most_draws);
     const Random random(context.seed());
-    Ruler ruler(points, points);
+    Ruler ruler(points, points, context);
     double hits = 0;
     for (std::uint64_t draw = 0; draw < std::uint64_t(n_draws); ++draw) {
         ruler.place(random.below(2 * draw, n));
@@ -80,6 +79,7 @@ void search(Cloud& points, Cloud& queries, const Request& request, const Context
     context.report(search_stage);
     if (is_truly_sparse(points)) return search_columns(points, queries, request, context);
 
+    require_indexable(points.n_coordinates(), "coordinates");
     const bool among_themselves = &points == &queries;
     const double n = points.size();
     const Index dimension = points.dimension();

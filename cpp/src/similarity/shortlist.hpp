@@ -1,54 +1,70 @@
 // One query's candidates, known by cheap bounds on their distances until few are left to measure.
+//
+// The bounds are wide where points lie far from the origin for their spacing, and they cannot break
+// ties. The list then gets crowded, and gives up. The search goes over that query again, with
+// scores that are as good as distances. Either way, the neighbours are measured in the end.
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
+#include "similarity/nearest.hpp"
 #include "similarity/search.hpp"
 
 namespace eigencut {
 
 class Shortlist {
 public:
-    void reset(Index query, const Request& request) {
-        query_ = query;
+    /// Measuring `spare` needless candidates costs as much as going over the query again.
+    void reset(const Request& request, Index spare) {
+        constexpr std::size_t least_spare = 64;
+        request_ = &request;
         bound_ = request.radius;
+        room_ = least_spare + spare + room_per_neighbor * request.k;
+        crowded_ = false;
         uppers_.assign(request.k, request.radius);
         candidates_.clear();
-        measured_.clear();
     }
 
     /// No neighbour is further than this.
     double bound() const { return bound_; }
+    bool is_crowded() const { return crowded_; }
 
-    void offer(Index point, double lower, double upper, Ruler& ruler) {
-        // Where the bounds are too loose to tell points apart, measuring keeps the list short.
-        constexpr std::size_t most_candidates = 1024;
+    void offer(Index point, double lower, double upper) {
         candidates_.push_back({point, lower});
-        if (!uppers_.empty() && upper < uppers_[0]) replace_largest(upper);
-        if (candidates_.size() > most_candidates + 8 * uppers_.size()) settle(ruler);
+        if (upper < bound_) {
+            if (uppers_.empty())
+                room_ += room_per_neighbor;
+            else
+                replace_largest(upper);
+        }
+        if (candidates_.size() <= room_) return;
+        std::erase_if(candidates_, [&](const Neighbor& near) { return near.reduced > bound_; });
+        if (candidates_.size() > room_ / 2) give_up();
     }
 
+    /// Turns away all further offers. Scores go to precise() instead.
+    void give_up() {
+        constexpr double rounding = 1 + 0x1p-32;  // Even precise scores differ in the last digits.
+        crowded_ = true;
+        bound_ = -std::numeric_limits<double>::infinity();
+        precise_.reset(request_->k, request_->radius * rounding);
+    }
+    Nearest& precise() { return precise_; }
+
     /// Measures the candidates that are still in the running, and returns the neighbours.
-    std::span<const Neighbor> settle(Ruler& ruler) {
-        ruler.place(query_);
-        for (const auto [point, lower] : candidates_) {
-            if (lower > bound_) continue;
-            const double reduced = ruler.to(point);
-            if (reduced <= bound_) measured_.push_back({point, reduced});
-        }
-        candidates_.clear();
-        if (uppers_.empty()) return measured_;
-        std::ranges::sort(measured_, {},
-                          [](const Neighbor& near) { return std::pair(near.reduced, near.point); });
-        if (measured_.size() >= uppers_.size()) {
-            measured_.resize(uppers_.size());
-            bound_ = measured_.back().reduced;
-        }
-        return measured_;
+    std::span<const Neighbor> settle(Index query, Ruler& ruler, Nearest& measured) {
+        ruler.place(query);
+        measured.reset(request_->k, request_->radius);
+        for (const auto [point, lower] : crowded_ ? precise_.finish() : candidates_)
+            if (crowded_ || lower <= bound_) measured.add({point, ruler.to(point)});
+        return measured.finish();
     }
 
 private:
+    static constexpr std::size_t room_per_neighbor = 4;
+
     void replace_largest(double upper) {
         const std::size_t size = uppers_.size();
         std::size_t hole = 0;
@@ -59,14 +75,27 @@ private:
             hole = child;
         }
         uppers_[hole] = upper;
-        bound_ = std::min(bound_, uppers_[0]);
+        bound_ = uppers_[0];
     }
 
-    Index query_ = 0;
+    const Request* request_ = nullptr;
     double bound_ = 0;
+    std::size_t room_ = 0;
+    bool crowded_ = false;
     std::vector<double> uppers_;  ///< The k smallest upper bounds, as a heap.
     std::vector<Neighbor> candidates_;
-    std::vector<Neighbor> measured_;
+    Nearest precise_;
 };
+
+/// Calls visit(i) for each i in [0, n), from 0 and in long strides, for as long as it returns true.
+/// If sorted points were taken in order, each would be the nearest so far.
+template <class Visit>
+void for_scattered(Index n, const Visit& visit) {
+    constexpr double golden_section = 0.618;
+    auto stride = Index(n * golden_section);
+    while (std::gcd(stride, n) > 1) ++stride;
+    for (Index step = 0, i = 0; step < n && visit(i); ++step)
+        i += i < n - stride ? stride : stride - n;
+}
 
 }  // namespace eigencut

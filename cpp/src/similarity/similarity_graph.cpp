@@ -132,14 +132,17 @@ Adjacency radius_graph(Cloud& all, const Distinct& distinct, const Weights& weig
 
 // Calls visit(i, j, reduced distance) for each i in [begin, end) and each j > i.
 template <class Visit>
-void for_later_points(const Cloud& all, Index begin, Index end, const Visit& visit) {
+void for_later_points(const Cloud& all, Index begin, Index end, const Context& context,
+                      const Visit& visit) {
     const Index width = all.is_sparse() ? 0 : all.dimension();
     const auto measure = block_kernels().reduced;
-    Ruler ruler(all, all);
+    Ruler ruler(all, all, context);
+    Pacer pacer(context);
     DenseMatrix rows(end - begin + 1, width);
     double* other = rows.row(end - begin);
     for (Index i = begin; i < end && width > 0; ++i) all.read(i, rows.row(i - begin));
     for (Index j = begin + 1; j < all.size(); ++j) {
+        pacer.add(std::int64_t(end - begin) * width);
         width > 0 ? all.read(j, other) : ruler.place(j);
         for (Index i = begin; i < std::min(end, j); ++i)
             visit(i, j,
@@ -156,7 +159,7 @@ Adjacency full_graph(const Cloud& all, const Distinct& distinct, const Weights& 
     Adjacency graph{Buffer<Index>(n + 1), Buffer<Index>(n_entries), Buffer<double>(n_entries)};
     context.for_chunks(n, rows_per_task, [&](Index begin, Index end) {
         context.report(graph_stage, double(begin) / n);
-        for_later_points(all, begin, end, [&](Index i, Index j, double reduced) {
+        for_later_points(all, begin, end, context, [&](Index i, Index j, double reduced) {
             graph.weights[i * (n - 1) + j - 1] = graph.weights[j * (n - 1) + i] =
                 weights.edge(distinct.position_of[i], distinct.position_of[j], reduced);
         });

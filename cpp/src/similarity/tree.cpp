@@ -4,10 +4,14 @@
 #include <bit>
 #include <numeric>
 
+#include "similarity/nearest.hpp"
 #include "support/memory.hpp"
 
 namespace eigencut {
 namespace {
+
+// Sorted lists cost k steps for each insertion, which is the faster way only up to here.
+constexpr Index longest_sorted_list = 64;
 
 // Boxes prune less as the dimension grows, so fewer of them are worth a test.
 Index leaf_size_for(Index dimension) {
@@ -87,8 +91,10 @@ private:
         std::copy_n(points.row(part.begin), points.cols, low);
         std::copy_n(points.row(part.begin), points.cols, high);
         constexpr Index rows_in_cache = 256;
+        Pacer pacer(tree_.context_);
         for (Index first = part.begin; first < part.end; first += rows_in_cache) {
             const Index last = std::min(part.end - first, rows_in_cache) + first;
+            pacer.add((last - first) * points.cols);
             for (Index j = 0; j < points.cols; ++j) {
                 double least = low[j];
                 double most = high[j];
@@ -124,7 +130,9 @@ private:
 
         const int other = 1 - part.buffer;
         double* to = buffer(other).row(part.begin);
+        Pacer pacer(tree_.context_);
         for (Index i = part.begin; i < part.end; ++i) {
+            pacer.add(dimension);
             const auto source = Index(keys_[i]);
             orders_[other][i] = orders_[part.buffer][source];
             for (Index j = 0; j < dimension; ++j) *to++ = from(source, j);
@@ -161,35 +169,41 @@ public:
           queries_(queries),
           request_(request),
           among_themselves_(&tree == &queries),
-          scratch_(packet_size * (view_.dimension + 2 * std::size_t(request.k))),
-          found_(packet_size, request.k) {}
+          n_sorted_(request.k <= longest_sorted_list ? request.k : 0),
+          pacer_(tree.context_),
+          scratch_(packet_size * (view_.dimension + 2 * std::size_t(n_sorted_))),
+          sorted_(packet_size, n_sorted_) {}
 
     // Returns how many points each query measured.
-    double find_nearest(Index first, Index k) {
-        return tree_kernels().nearest(view_, packet(first), k, found_.values.data());
+    double find(Index first) {
+        const double measured =
+            n_sorted_ > 0
+                ? tree_kernels().nearest(view_, packet(first), n_sorted_, sorted_.values.data())
+                : collect(first);
+        pacer_.add(std::int64_t(measured) * packet_size);
+        return measured;
     }
 
     void answer(Index first) {
-        const int count = packet(first).count;
-        if (request_.k > 0) {
-            find_nearest(first, request_.k);
-            for (int i = 0; i < count; ++i)
-                request_.deliver(first + i, {found_.row(i), std::size_t(request_.k)});
-            return;
-        }
-        const double bound =
-            std::nextafter(request_.radius, std::numeric_limits<double>::infinity());
-        tree_kernels().within(view_, packet(first), bound, this,
-                              [](void* self, int i, Neighbor near) {
-                                  static_cast<Walker*>(self)->within_[i].push_back(near);
-                              });
-        for (int i = 0; i < count; ++i) {
-            request_.deliver(first + i, within_[i]);
-            within_[i].clear();
-        }
+        find(first);
+        for (int i = 0, count = packet(first).count; i < count; ++i)
+            request_.deliver(first + i, n_sorted_ > 0 ? std::span(sorted_.row(i), n_sorted_)
+                                                      : collected_[i].finish());
     }
 
 private:
+    double collect(Index first) {
+        for (Nearest& nearest : collected_) nearest.reset(request_.k, request_.radius);
+        const auto add = [](void* lists, int i, Neighbor near) {
+            Nearest& nearest = static_cast<Nearest*>(lists)[i];
+            nearest.add(near);
+            // Among k neighbours, seeking out ties could lead to every point.
+            return nearest.cutoff(INT32_MAX);
+        };
+        return tree_kernels().within(view_, packet(first), collected_[0].cutoff(),
+                                     collected_.data(), add);
+    }
+
     Packet packet(Index first) {
         return {queries_.points_.row(first), std::min(packet_size, queries_.size_ - first),
                 among_themselves_ ? first : -packet_size, scratch_.data()};
@@ -199,9 +213,11 @@ private:
     const Tree& queries_;
     const Request& request_;
     bool among_themselves_;
+    Index n_sorted_;
+    Pacer pacer_;
     Buffer<double> scratch_;
-    RowMatrix<Neighbor> found_;
-    std::array<std::vector<Neighbor>, packet_size> within_;
+    RowMatrix<Neighbor> sorted_;
+    std::array<Nearest, packet_size> collected_;
 };
 
 Tree::Tree(Cloud& points, const Context& context)
@@ -240,7 +256,7 @@ bool Tree::prunes_to(double limit, const Request& request) const {
     double measured = 0;
     for (Index i = 0; i < most_trials && measured <= limit * most_trials; ++i) {
         const auto packet = Index((i + 0.5) / most_trials * n_packets);
-        measured += walker.find_nearest(packet * packet_size, trial.k);
+        measured += walker.find(packet * packet_size);
     }
     return measured <= limit * most_trials;
 }

@@ -145,16 +145,22 @@ double nearest(const TreeView& tree, const Packet& packet, int k, Neighbor* foun
     return double(measured) / packet.count;
 }
 
-void within(const TreeView& tree, const Packet& packet, double bound, void* sink,
-            void (*report)(void*, int, Neighbor)) {
+double within(const TreeView& tree, const Packet& packet, double bound, void* sink,
+              double (*report)(void*, int, Neighbor)) {
+    Offset measured = 0;
     for (int first = 0; first < packet.count; first += lanes) {
         const Queries queries(packet, first, tree.dimension);
-        walk(tree, queries, Doubles{} + bound, [&](Offset point, Doubles distances) {
-            for (int lane = 0; lane < queries.count; ++lane)
-                if (distances[lane] < bound)
-                    report(sink, first + lane, {std::int32_t(point), distances[lane]});
-        });
+        Doubles bounds = {};  // Spare lanes want nothing.
+        for (int lane = 0; lane < queries.count; ++lane) bounds[lane] = bound;
+        const auto offer = [&](Offset point, Doubles distances) {
+            for (unsigned close = below(distances, bounds); close != 0; close &= close - 1) {
+                const int lane = __builtin_ctz(close);
+                bounds[lane] = report(sink, first + lane, {std::int32_t(point), distances[lane]});
+            }
+        };
+        measured += queries.count * walk(tree, queries, bounds, offer);
     }
+    return double(measured) / packet.count;
 }
 
 }  // namespace
