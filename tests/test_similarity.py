@@ -51,20 +51,30 @@ def test_edges_and_weights_follow_the_definition(kind, metric, form):
     np.testing.assert_array_equal(found, found.T)
 
 
-@pytest.mark.parametrize("kind", ["knn", "full"])
+@pytest.mark.parametrize("kind", ["knn", "mutual_knn", "full"])
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
-def test_local_scaling_follows_the_documented_formula(kind, metric):
-    points = normal_points()
+@pytest.mark.parametrize(("n", "k"), [(150, 10), (900, 70), (900, 300)])
+def test_local_scaling_follows_the_documented_formula(n, k, kind, metric):
+    points = normal_points(n)
     distances = cdist(points, points, metric.replace("manhattan", "cityblock"))
-    scales = np.sort(distances, axis=1)[:, 10]
+    scales = np.sort(distances, axis=1)[:, k]
     inside = (distances <= scales[:, None]).astype(float)
-    overlap = inside @ inside.T / 11 if kind == "knn" else 1
+    overlap = inside @ inside.T / (k + 1) if kind != "full" else 1
     stretch = distances**2 / np.outer(scales, scales)
     tail = 1e-6 / np.sqrt(np.maximum(stretch, 1))
-    density = np.clip((np.sort(scales)[75] / scales) ** 3, 0.1, 1)
+    density = np.clip((np.sort(scales)[n // 2] / scales) ** 3, 0.1, 1)
     weights = np.outer(density, density) * np.maximum(np.exp(-2 * stretch) * overlap**3, tail)
-    expected = weights * expected_pattern(distances, kind, 10, None)
-    np.testing.assert_allclose(dense_graph(points, kind, metric=metric), expected, rtol=1e-12)
+    expected = weights * expected_pattern(distances, kind, k, None)
+    np.testing.assert_allclose(dense_graph(points, kind, k, metric), expected, rtol=1e-12)
+
+
+@pytest.mark.parametrize("kind", ["knn", "mutual_knn"])
+@pytest.mark.parametrize("gamma", [0, 0.5])
+def test_many_neighbours_with_a_gamma(gamma, kind):
+    points = normal_points(900)
+    distances = cdist(points, points)
+    expected = np.exp(-gamma * distances) * expected_pattern(distances, kind, 200, None)
+    np.testing.assert_allclose(dense_graph(points, kind, 200, gamma=gamma), expected, rtol=1e-12)
 
 
 def test_the_radius_is_inclusive_and_joins_copies():
@@ -141,6 +151,13 @@ def test_copies_share_the_neighbours_of_their_original(kind, form):
     shared = np.flatnonzero(found[150, 1:]) + 1
     assert len(shared) == 10 if kind == "knn" else len(shared) > 0
     assert (found[150:, shared] == found[0, shared]).all()
+
+
+def test_copies_share_the_weights_of_many_neighbours():
+    points = normal_points(400)
+    found = dense_graph(np.vstack([points, points]), "mutual_knn", 100)
+    expected = dense_graph(points, "mutual_knn", 100) + np.eye(400)
+    np.testing.assert_array_equal(found[400:, :400], expected)
 
 
 def test_multiples_are_copies_under_the_cosine():

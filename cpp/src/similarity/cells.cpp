@@ -58,7 +58,7 @@ public:
           request_(request),
           context_(context),
           random_(context.seed()),
-          frame_(points),
+          frame_(points, context),
           count_(Index(std::sqrt(points.size()))),
           centers_(train_centers()),
           cell_of_(nearest_centers(centers_, single_group(points.size()))),
@@ -142,27 +142,30 @@ private:
         return nearest;
     }
 
-    Panels packed(const DenseMatrix& centers) const {
+    Panels packed(const std::shared_ptr<const DenseMatrix>& centers) const {
         const auto read = [centers](Index cell, double* to) {
-            std::copy_n(centers.row(cell), centers.cols, to);
+            std::copy_n(centers->row(cell), centers->cols, to);
         };
         return {read, single_group(count_), frame_, context_};
     }
 
     Panels train_centers() const {
-        DenseMatrix centers(count_, points_.dimension());
+        const auto shared = std::make_shared<DenseMatrix>(count_, points_.dimension());
+        DenseMatrix& centers = *shared;
         const Groups seeds = spread_sample(points_.size(), count_, random_.stream(0));
-        for (Index cell = 0; cell < count_; ++cell)
-            points_.read(seeds.members[cell], centers.row(cell));
+        context_.for_each(
+            count_, [&](Index cell) { points_.read(seeds.members[cell], centers.row(cell)); });
         const Groups sample =
             spread_sample(points_.size(), count_ * training_points_per_cell, random_.stream(1));
         for (int round = 0; round < training_rounds; ++round) {
-            const Groups members = group_by_label(nearest_centers(packed(centers), sample), count_);
+            const Groups members = group_by_label(nearest_centers(packed(shared), sample), count_);
             context_.for_each(count_, [&](Index cell) {
                 Buffer<double> point(centers.cols);
                 double* mean = centers.row(cell);
                 double seen = 0;
+                Pacer pacer(context_);
                 for (const Index member : members[cell]) {
+                    pacer.add(centers.cols);
                     points_.read(sample.members[member], point.data());
                     // The mean of equal coordinates must be exact, or huge ones would drown the
                     // rest.
@@ -173,7 +176,7 @@ private:
                 }
             });
         }
-        return packed(centers);
+        return packed(shared);
     }
 
     const Cloud& points_;

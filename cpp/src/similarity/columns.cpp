@@ -95,6 +95,9 @@ struct ColumnIndex {
     }
 
     void rank_entries(const Cloud& cloud, const Context& context) {
+        row_starts.assign(1, 0);
+        for (Index i = 0; i < cloud.size(); ++i)
+            row_starts.push_back(row_starts.back() + std::ssize(cloud.entries(i)));
         ranks.resize(points.size());
         tails.resize(points.size());
         const Index grain = Adjacency::rows_per_task(cloud.size(), std::ssize(points));
@@ -104,9 +107,8 @@ struct ColumnIndex {
                 for (const RankedEntry& entry : largest_first(cloud, i)) {
                     const auto [first, last] = range(entry.column);
                     const Index* all = points.data();
-                    const auto e = std::lower_bound(all + first, all + last, i) - all;
-                    ranks[e] = rank++;
-                    tails[e] = entry.tail;
+                    ranks[std::lower_bound(all + first, all + last, i) - all] = rank;
+                    tails[row_starts[i] + rank++] = entry.tail;
                 }
             }
         });
@@ -118,9 +120,10 @@ struct ColumnIndex {
     Buffer<double> values;
     Buffer<double> norms;
     std::size_t longest_row = 0;
-    /// For precise scores, each entry's place in largest_first(), and its tail there.
+    // For precise scores: each entry's place in largest_first(), and the tails there, row by row.
     Buffer<Index> ranks;
     Buffer<double> tails;
+    std::vector<std::int64_t> row_starts;
 };
 
 // One thread's way to answer queries.
@@ -184,32 +187,37 @@ public:
     }
 
 private:
-    // What is known of a point that has had all of the query's columns so far.
+    // Sums over the columns that a point has shared with the query so far.
     struct Match {
-        Index last_rank = 0;
-        double differences = 0;
-        double tail = std::numeric_limits<double>::infinity();
+        double differences;
+        // Larger entries earn more, so only a point's largest ones earn all that so many can.
+        std::int64_t credit;
     };
 
     void score_precisely(Index query) {
+        constexpr double harmless_cancellation = 16;
         const bool manhattan = queries_.is_manhattan();
         const double own = norm(queries_, query);
         std::ranges::transform(index_.norms, scores_.begin(),
                                [=](double other) { return own + other; });
-        n_matched_.assign(scores_.size(), 0);
-        matches_.resize(scores_.size());
+        matches_.assign(scores_.size(), {});
+        const auto top_credit =
+            std::int64_t(std::max(index_.longest_row, queries_.entries(query).size()));
+        std::int64_t full_credit = 0;
         Index rank = 0;
         for (const auto [column, x, tail] : largest_first(queries_, query)) {
+            full_credit += top_credit - rank;
+            const std::int64_t wanted = tail * harmless_cancellation < own ? full_credit : -1;
             for (auto [e, end] = entries_in(column); e < end; ++e) {
                 const Index point = index_.points[e];
                 const double y = index_.values[e];
-                scores_[point] -= overlap(manhattan, x, y);
-                if (n_matched_[point] != rank) continue;
-                const Match before = n_matched_[point]++ > 0 ? matches_[point] : Match();
-                const Match now = matches_[point] = {std::max(before.last_rank, index_.ranks[e]),
-                                                     before.differences + term(manhattan, x - y),
-                                                     std::min(before.tail, index_.tails[e])};
-                if (now.last_rank == rank) scores_[point] = now.differences + (now.tail + tail);
+                Match& match = matches_[point];
+                match.differences += term(manhattan, x - y);
+                match.credit += top_credit - index_.ranks[e];
+                scores_[point] =
+                    match.credit == wanted
+                        ? match.differences + (index_.tails[index_.row_starts[point] + rank] + tail)
+                        : scores_[point] - overlap(manhattan, x, y);
             }
             ++rank;
         }
@@ -244,7 +252,6 @@ private:
     Shortlist shortlist_;
     Nearest measured_;
     Buffer<double> scores_;
-    Buffer<Index> n_matched_;
     std::vector<Match> matches_;
 };
 

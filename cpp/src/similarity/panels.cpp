@@ -13,21 +13,30 @@ constexpr Real infinity = std::numeric_limits<Real>::infinity();
 
 // Writes panel_width rows, each a point and its offset, as a panel.
 template <class Real>
-void transpose(const RowMatrix<Real>& rows, Real* panel) {
-    for (Index j = 0; j < rows.cols; ++j)
+void transpose(const RowMatrix<Real>& rows, Real* panel, Pacer& pacer) {
+    constexpr Index columns_per_step = 1024;
+    for (Index j = 0; j < rows.cols; ++j) {
+        if (j % columns_per_step == 0)
+            pacer.add(std::min(columns_per_step, rows.cols) * panel_width);
         for (Index i = 0; i < panel_width; ++i) *panel++ = rows(i, j);
+    }
 }
 
 }  // namespace
 
-Frame::Frame(const Cloud& points) : center_(points.dimension()), manhattan_(points.is_manhattan()) {
+Frame::Frame(const Cloud& points, const Context& context)
+    : center_(points.dimension()), manhattan_(points.is_manhattan()) {
     // Unlike the mean, the median of a few points stays among them whatever the outliers.
     constexpr Index most_samples = 15;
     const Index count = std::min(most_samples, points.size());
     DenseMatrix sample(count, dimension());
-    for (Index i = 0; i < count; ++i)
+    Pacer pacer(context);
+    for (Index i = 0; i < count; ++i) {
+        pacer.add(dimension());
         points.read(Index((i + 0.5) / count * points.size()), sample.row(i));
+    }
     for (Index j = 0; j < dimension(); ++j) {
+        pacer.add(count);
         std::vector<double> column = sample.column(j);
         std::ranges::nth_element(column, column.begin() + count / 2);
         center_[j] = column[count / 2];
@@ -92,7 +101,7 @@ Panels::Panels(Read reader, const Groups& groups, const Frame& frame, const Cont
                 rows(i, frame.dimension()) = margins.offset;
                 widths(panel, i) = margins.width;
             }
-            transpose(rows, &values[panel * panel_size]);
+            transpose(rows, &values[panel * panel_size], pacer);
         }
     });
 }
@@ -140,7 +149,6 @@ void Batch::load(std::span<const Index> queries) {
 template <class Real, class Cutoff, class Use>
 void Batch::score(ScoreKernel<Real> kernel, const Real* panel, const RowMatrix<Real>& rows,
                   std::span<const Index> slots, const Cutoff& cutoff, const Use& use) {
-    pacer_.add(std::ssize(slots) * rows.cols);
     Tile<Real> tile;
     for (std::size_t first = 0; first < slots.size(); first += tile_rows) {
         tile.count = int(std::min<std::size_t>(tile_rows, slots.size() - first));
@@ -148,6 +156,7 @@ void Batch::score(ScoreKernel<Real> kernel, const Real* panel, const RowMatrix<R
             tile.queries[i] = rows.row(slots[first + i]);
             tile.cutoffs[i] = cutoff(slots[first + i]);
         }
+        pacer_.add(std::int64_t(tile.count) * rows.cols);
         kernel(panel, rows.cols, frame_.is_manhattan(), tile);
         for (int i = 0; i < tile.count; ++i)
             if (tile.hits[i] != 0) use(slots[first + i], tile.scores[i], tile.hits[i]);
@@ -185,6 +194,7 @@ void Batch::screen(const Panels& panels, const Visit& visit) {
 
 void Batch::load_precisely(Index slot) {
     if (precise_rows_.rows < rows_.rows) precise_rows_ = DenseMatrix(rows_.rows, rows_.cols);
+    pacer_.add(rows_.cols);
     queries_.read(loaded_[slot], precise_rows_.row(slot));
 }
 
@@ -194,8 +204,9 @@ void Batch::measure(const Panels& panels, const Visit& visit, const Cutoff& cuto
                     const Use& use) {
     if (visit.slots.empty()) return;
     const Index dimension = rows_.cols;
-    DenseMatrix rows(panel_width, dimension + 1);
-    Buffer<double> values(rows.values.size());
+    DenseMatrix& rows = precise_points_;
+    if (rows.rows == 0) rows = DenseMatrix(panel_width, dimension + 1);
+    precise_panel_.resize(rows.values.size());
     for_scattered(panels.count(visit.group), [&](Index place) {
         const Index panel = panels.starts[visit.group] + place;
         for (Index i = 0; i < panel_width; ++i) {
@@ -207,8 +218,8 @@ void Batch::measure(const Panels& panels, const Visit& visit, const Cutoff& cuto
                 std::fill_n(rows.row(i), dimension, 0.0);
             rows(i, dimension) = point >= 0 ? 0 : infinity<double>;
         }
-        transpose(rows, values.data());
-        score(block_kernels().measure, values.data(), precise_rows_, visit.slots,
+        transpose(rows, precise_panel_.data(), pacer_);
+        score(block_kernels().measure, precise_panel_.data(), precise_rows_, visit.slots,
               std::bind_front(cutoff, panel), std::bind_front(use, panel));
         return true;
     });
@@ -283,7 +294,7 @@ RowMatrix<float> Batch::estimate(const Panels& panels) {
 
 void search_blocks(const Cloud& points, const Cloud& queries, const Request& request,
                    const Context& context) {
-    const Frame frame(points);
+    const Frame frame(points, context);
     const Panels panels(points, single_group(points.size()), frame, context);
     const Groups asked = single_group(queries.size());
     for_batches(queries, asked, points, frame, context, [&](Batch& batch, Index first) {

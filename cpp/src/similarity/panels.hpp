@@ -16,7 +16,7 @@ namespace eigencut {
 /// Moves points near the origin and into the range of single precision.
 class Frame {
 public:
-    explicit Frame(const Cloud& points);
+    Frame(const Cloud& points, const Context& context);
 
     struct Margins {
         float offset;  ///< The point's part in a lower bound on a distance.
@@ -105,6 +105,8 @@ private:
     std::vector<float> cutoffs_;
     std::vector<Shortlist> shortlists_;
     DenseMatrix precise_rows_;
+    DenseMatrix precise_points_;
+    Buffer<double> precise_panel_;
 };
 
 /// The positions from 0 to n - 1 as one group.

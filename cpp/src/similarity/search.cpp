@@ -1,6 +1,7 @@
 #include "similarity/search.hpp"
 
 #include <atomic>
+#include <deque>
 
 #include "similarity/tree.hpp"
 #include "support/errors.hpp"
@@ -111,13 +112,14 @@ Neighborhoods find_neighborhoods(Cloud& points, Index k, bool exact, const Conte
 Buffer<Pair> find_pairs(Cloud& points, double radius, const Context& context) {
     constexpr int check_bits = 22;  // The limits are checked once in four million pairs.
     require_room_for_pairs(least_pairs_within(points, radius, context));
-    std::vector<std::vector<Pair>> by_worker(context.n_threads());
+    // Unlike a vector, a deque grows without a long pause.
+    std::vector<std::deque<Pair>> by_worker(context.n_threads());
     std::atomic<std::int64_t> n_found = 0;
     const auto keep = [&](Index point, std::span<const Neighbor> found) {
         const std::int64_t before = n_found.fetch_add(std::ssize(found));
         if (before >> check_bits != (before + std::ssize(found)) >> check_bits)
             require_room_for_pairs(double(before) / 2);
-        std::vector<Pair>& pairs = by_worker[context.worker()];
+        std::deque<Pair>& pairs = by_worker[context.worker()];
         for (const Neighbor& other : found)
             if (point < other.point) pairs.push_back({point, other.point, other.reduced});
     };
@@ -126,10 +128,12 @@ Buffer<Pair> find_pairs(Cloud& points, double radius, const Context& context) {
 
     Buffer<Pair> pairs;
     pairs.reserve(n_found / 2);
-    for (auto& part : by_worker) {
-        pairs.insert(pairs.end(), part.begin(), part.end());
-        part = std::vector<Pair>();
-    }
+    Pacer pacer(context);
+    for (auto& part : by_worker)
+        for (; !part.empty(); part.pop_front()) {
+            pacer.add(1);
+            pairs.push_back(part.front());
+        }
     return pairs;
 }
 

@@ -41,6 +41,7 @@ struct Neighborhoods {
 
     Index size() const { return points.rows; }
     Index k() const { return points.cols; }
+    std::span<const Index> of(Index point) const { return {points.row(point), std::size_t(k())}; }
 };
 
 /// Takes all other points if there are fewer than k, and reorders the cloud as search() does.

@@ -1,6 +1,7 @@
 // Points to graph. Neighbours are sought among the distinct points, so copies crowd nothing out.
 #include "similarity/copies.hpp"
 #include "similarity/edges.hpp"
+#include "similarity/neighbor_sets.hpp"
 #include "similarity/pieces.hpp"
 #include "similarity/weights.hpp"
 
@@ -48,40 +49,33 @@ private:
 // Which end of an edge lists it.
 enum class Listing : std::uint8_t { here, other_end, neither };
 
-// Turns the neighbourhoods' distances into weights.
-RowMatrix<Listing> weigh_neighbors(Neighborhoods& near, const Weights& weights, Kind kind,
+// A copy has no other end to list its edges.
+Listing last_listed(bool is_copy) {
+    return is_copy ? Listing::other_end : Listing::here;
+}
+
+// Turns the neighbourhoods' distances into weights, which only hold for edges that get listed.
+RowMatrix<Listing> weigh_neighbors(Distinct& distinct, const Weights& weights, Kind kind,
                                    const Context& context) {
+    Neighborhoods& near = distinct.near;
     const Index k = near.k();
     const Listing one_sided = kind == Kind::knn ? Listing::here : Listing::neither;
+    std::vector<bool> has_copy(near.size());
+    for (const Index row : distinct.copies) has_copy[distinct.position_of[row]] = true;
+    const NeighborSets sets(near, context);
     RowMatrix<Listing> listings(near.size(), k);
-    std::vector<std::vector<std::uint8_t>> marks(context.n_threads());
-    const Index grain = Adjacency::rows_per_task(1, std::int64_t(k) * k / 4);
-    context.for_chunks(near.size(), grain, [&](Index begin, Index end) {
-        // A neighbourhood includes its own point, with a mark that tells mutual neighbours.
-        constexpr std::uint8_t neighbor_mark = 1;
-        constexpr std::uint8_t own_mark = 2;
-        std::vector<std::uint8_t>& mark = marks[context.worker()];
-        mark.resize(near.size());
-        for (Index i = begin; i < end; ++i) {
-            const std::span<const Index> neighbors(near.points.row(i), k);
-            for (const Index j : neighbors) mark[j] = neighbor_mark;
-            mark[i] = own_mark;
-            for (Index rank = 0; rank < k; ++rank) {
-                const Index j = neighbors[rank];
-                Index total = mark[j];
-                Index seen = 0;
-                for (const Index other : std::span(near.points.row(j), k)) {
-                    total += mark[other];
-                    seen |= mark[other];
-                }
-                const bool mutual = (seen & own_mark) != 0;
-                const double overlap = (total - Index(mutual)) / (k + 1.0);
-                listings(i, rank) =
+    context.for_chunks(near.size(), Adjacency::rows_per_task(1, k), [&](Index begin, Index end) {
+        for (Index place = begin; place < end; ++place) {
+            const Index i = sets.point(place);
+            const Listing last = last_listed(has_copy[i]);
+            sets.compare(i, [&](Index rank, bool mutual, const auto& n_shared) {
+                const Index j = near.points(i, rank);
+                const Listing listing = listings(i, rank) =
                     mutual ? (i < j ? Listing::here : Listing::other_end) : one_sided;
-                near.reduced(i, rank) = weights.edge(i, j, near.reduced(i, rank), overlap);
-            }
-            for (const Index j : neighbors) mark[j] = 0;
-            mark[i] = 0;
+                const Index shared = n_shared(weights.needs_overlap() && listing <= last);
+                near.reduced(i, rank) =
+                    weights.edge(i, j, near.reduced(i, rank), shared / (k + 1.0));
+            });
         }
     });
     return listings;
@@ -96,22 +90,24 @@ Adjacency neighbor_graph(Distinct& distinct, const Weights& weights,
     if (options.kind == Kind::knn && !options.gamma)
         links = find_links(points, near, distinct.position_of, context);
     context.report(graph_stage);
-    const RowMatrix<Listing> listings = weigh_neighbors(near, weights, options.kind, context);
+    const RowMatrix<Listing> listings = weigh_neighbors(distinct, weights, options.kind, context);
     const DenseMatrix& weighed = near.reduced;
 
     // A copy is tied to its original, and shares its neighbours.
     const Index n_rows = n + Index(distinct.copies.size());
+    constexpr Index long_row = 128;  // The assembly's own polls are too far apart for these.
     const auto list = [&](Index item, const auto& emit) {
         if (item >= n_rows) {
             const auto [a, b, reduced] = links[item - n_rows];
             return emit(points.row(a), points.row(b), weights.link(a, b, reduced));
         }
+        if (near.k() >= long_row) context.poll();
         const bool is_copy = item >= n;
         const Index row = is_copy ? distinct.copies[item - n] : points.row(item);
         const Index i = is_copy ? distinct.position_of[row] : item;
         if (is_copy) emit(row, points.row(i), 1.0);
         for (Index rank = 0; rank < near.k(); ++rank)
-            if (listings(i, rank) <= (is_copy ? Listing::other_end : Listing::here))
+            if (listings(i, rank) <= last_listed(is_copy))
                 emit(row, points.row(near.points(i, rank)), weighed(i, rank));
     };
     return assemble_distinct_edges(n_rows, n_rows + Index(links.size()), list, context);

@@ -19,6 +19,8 @@ public:
     Weights(const Cloud& points, const Neighborhoods& near, std::optional<double> gamma,
             const Context& context);
 
+    bool needs_overlap() const { return !gamma_; }
+
     /// `overlap` is the share of one's neighbourhood that is in the other's too.
     double edge(Index a, Index b, double reduced, double overlap = 1) const {
         if (gamma_) return *gamma_ > 0 ? std::exp(-*gamma_ * points_.distance(reduced)) : 1;
