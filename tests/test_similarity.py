@@ -239,6 +239,11 @@ def test_too_many_edges_are_refused(options):
         ec.similarity_graph(normal_points(60_000, 1), **options)
 
 
+def test_too_many_columns_are_refused():
+    with pytest.raises(ec.LimitError, match="4,294,967,296"):
+        ec.similarity_graph(sparse.csr_array((3, 2**32)))
+
+
 def test_the_progress_callback_can_interrupt():
     def interrupt(stage, fraction):
         raise KeyboardInterrupt

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from eigencut._arguments import Progress, choice, integer, real_array, running
+from eigencut._arguments import INDEX_LIMIT, Progress, choice, integer, real_array, running
 from eigencut._core import similarity as core
+from eigencut._errors import LimitError
 from eigencut._graph import Graph, wrap_graph
 
 PointsLike: TypeAlias = "ArrayLike | sparse.sparray | sparse.spmatrix"
@@ -173,6 +174,11 @@ def _table(points: Any) -> core.Points:
         raise ValueError(
             f"points must be a table with a row for each, but have shape {table.shape}; "
             "for a single coordinate, use reshape(-1, 1)"
+        )
+    if table.shape[1] > INDEX_LIMIT:
+        raise LimitError(
+            f"points may have {INDEX_LIMIT:,} columns, but have {table.shape[1]:,}; "
+            "drop the empty ones, or hash them to fewer"
         )
     dimension = integer("the number of coordinates", table.shape[1])
     if not is_sparse:

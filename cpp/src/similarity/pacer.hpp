@@ -13,7 +13,8 @@ public:
     /// `work` counts coordinates, entries or neighbours.
     void add(std::int64_t work) {
         constexpr std::int64_t work_per_poll = 1 << 19;
-        if ((done_ += work) < work_per_poll) return;
+        done_ += work;
+        if (done_ < work_per_poll) return;
         done_ = 0;
         context_.poll();
     }

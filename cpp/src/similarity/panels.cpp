@@ -156,7 +156,7 @@ void Batch::score(ScoreKernel<Real> kernel, const Real* panel, const RowMatrix<R
             tile.queries[i] = rows.row(slots[first + i]);
             tile.cutoffs[i] = cutoff(slots[first + i]);
         }
-        pacer_.add(std::int64_t(tile.count) * rows.cols);
+        pacer_.add(tile.count * (std::int64_t(rows.cols) + panel_width));
         kernel(panel, rows.cols, frame_.is_manhattan(), tile);
         for (int i = 0; i < tile.count; ++i)
             if (tile.hits[i] != 0) use(slots[first + i], tile.scores[i], tile.hits[i]);
