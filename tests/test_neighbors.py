@@ -165,7 +165,7 @@ def test_the_first_rows_win_a_tie_among_many(form):
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
 @pytest.mark.parametrize("route", ["tree", "blocks", "sparse"])
-@pytest.mark.parametrize("k", [160, 161, 400, 1200])
+@pytest.mark.parametrize("k", [128, 129, 400, 1200])
 def test_many_neighbours(k, route, metric):
     points, form = table_for(route, 1003)
     points[:300] = np.round(points[:300])

@@ -2,6 +2,7 @@
 //
 // Points collect unsorted. When there are too many, a selection cuts them back to k, and the last
 // of those turns away all later points that are further. Of two equally near, the lower one wins.
+// Selecting and sorting start from buckets of distances, which saves most comparisons.
 #pragma once
 
 #include <span>
@@ -31,6 +32,7 @@ public:
     std::span<const Neighbor> finish();
 
 private:
+    void distribute();
     void trim();
     void set_last(Neighbor last);
 
@@ -39,6 +41,8 @@ private:
     Neighbor last_ = {};
     double beyond_last_ = 0;
     std::vector<Neighbor> kept_;
+    std::vector<Neighbor> spare_;
+    std::vector<std::uint32_t> ends_;  ///< Of the buckets that distribute() makes.
 };
 
 }  // namespace eigencut

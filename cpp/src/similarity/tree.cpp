@@ -11,7 +11,7 @@ namespace eigencut {
 namespace {
 
 // Sorted lists cost k steps for each insertion, which is the faster way only up to here.
-constexpr Index longest_sorted_list = 160;
+constexpr Index longest_sorted_list = 128;
 
 // Boxes prune less as the dimension grows, so fewer of them are worth a test.
 Index leaf_size_for(Index dimension) {
