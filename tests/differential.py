@@ -126,6 +126,11 @@ def check_spectrum(adjacency, spectrum, matrix, tol=1e-6):
     k = len(values)
     allowed = np.maximum(tol * truth[:k], 100 * EPS * max(norm, top or 0))
     assert np.all(abs(values - truth[:k]) <= allowed), np.max(abs(values - truth[:k]) / allowed)
+    if top is not None:
+        # The tolerance also holds for the values as they are returned.
+        returned = (np.linalg.eigvalsh(adjacency)[::-1] if matrix == "adjacency" else 1 - truth)[:k]
+        allowed = np.maximum(tol * abs(returned), 100 * EPS * (returned[0] + (top == 1)))
+        assert np.all(abs(spectrum.values - returned) <= allowed), spectrum.values - returned
 
     vectors = spectrum.vectors * (1 if matrix == "normalized" else roots[:, None])
     assert abs(vectors.T @ vectors - np.eye(k)).max() < 1e-10
@@ -133,6 +138,12 @@ def check_spectrum(adjacency, spectrum, matrix, tol=1e-6):
     assert abs((vectors * images).sum(0) - values).max() <= 1e-12 * max(norm, top or 0)
     residuals = np.linalg.norm(images - vectors * values, axis=0)
     assert abs(residuals - spectrum.residuals).max() <= 1e-12 * max(norm, top or 0)
+    # Each entry follows from its neighbours', whatever the vertex weighs.
+    if matrix not in ("unnormalized", "adjacency"):
+        entries = vectors / roots[:, None]
+        entries /= abs(entries).max(0)
+        errors = abs(stiffness / mass[:, None] @ entries - values * entries).max(0)
+        assert np.all(errors <= 10 * np.sqrt(tol) * np.linalg.norm(entries, axis=0)), errors
     assert np.all(spectrum.vectors.max(0) >= -spectrum.vectors.min(0))
 
 

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import differential_large
 import pytest
 from differential import SOLVERS, run_case
 
@@ -14,3 +15,8 @@ def test_random_graphs_match_the_dense_solver_on_every_route(first):
     taken = Counter(pair for seed in range(first, first + 35) for pair in run_case(seed, 250))
     # The check means little unless each route really ran.
     assert all(taken[solver, solver] >= 15 for solver in SOLVERS[1:]), taken
+
+
+@pytest.mark.parametrize("seed", range(len(differential_large.KINDS)))
+def test_large_graphs_with_uneven_weights(seed):
+    assert differential_large.run_case(seed, (20_000, 40_000))[1] != "dense"

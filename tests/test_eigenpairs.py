@@ -46,6 +46,13 @@ REPEATED = {
 }
 
 
+def solved_by(solver, graph, k, matrix="unnormalized", **options):
+    """The spectrum, which a named solver must have finished itself."""
+    spectrum = ec.eigenpairs(graph, k, matrix, solver, **options)
+    assert solver in ("auto", spectrum.solver)
+    return spectrum
+
+
 def assert_values(spectrum, truth, tol=1e-6):
     k = len(spectrum.values)
     assert spectrum.values == pytest.approx(np.sort(truth, None)[:k], rel=tol, abs=1e-13)
@@ -56,21 +63,27 @@ def assert_values(spectrum, truth, tol=1e-6):
 @pytest.mark.parametrize("name", REPEATED)
 def test_every_copy_of_a_repeated_eigenvalue_is_found(name, solver):
     make, truth, k = REPEATED[name]
-    for count in (2, k):
-        spectrum = ec.eigenpairs(make(), count, solver=solver)
+    for count in (np.count_nonzero(np.ravel(truth) == 0) + 1, k):
+        spectrum = solved_by(solver, make(), count)
         assert_values(spectrum, truth)
-    assert spectrum.solver == solver or (solver == "auto" and spectrum.solver != "dense")
+        assert spectrum.solver != "dense"
 
 
-@pytest.mark.parametrize("solver", ["auto", "shift_invert", "multilevel", "lanczos"])
+@pytest.mark.parametrize("solver", ["auto", "shift_invert", "multilevel"])
 def test_a_long_cycle(solver):
-    assert_values(ec.eigenpairs(cycle(20_000), 3, solver=solver), cycle_values(20_000))
+    assert_values(solved_by(solver, cycle(20_000), 3), cycle_values(20_000))
+
+
+def test_lanczos_hands_a_long_cycle_over():
+    spectrum = ec.eigenpairs(cycle(20_000), 3, solver="lanczos")
+    assert_values(spectrum, cycle_values(20_000))
+    assert spectrum.solver == "multilevel"
 
 
 @pytest.mark.parametrize("solver", ["auto", "shift_invert", "multilevel"])
 def test_a_long_path(solver):
     n = 100_000
-    spectrum = ec.eigenpairs(path(n), 4, solver=solver)
+    spectrum = solved_by(solver, path(n), 4)
     assert_values(spectrum, cycle_values(2 * n)[:4])
     wave = np.cos(np.pi * (np.arange(n) + 0.5) / n) * np.sqrt(2 / n)
     assert abs(wave @ spectrum.vectors[:, 1]) == pytest.approx(1, abs=1e-5)
@@ -87,7 +100,7 @@ def test_a_grid_from_few_pairs_to_hundreds(k):
 def test_loops_isolated_vertices_and_several_components(matrix, solver):
     graph = nx.disjoint_union_all([nx.les_miserables_graph(), nx.empty_graph(2), nx.path_graph(40)])
     graph.add_weighted_edges_from([(3, 3, 7.0), (77, 77, 0.5)])
-    check_spectrum(dense(graph), ec.eigenpairs(graph, 9, matrix, solver), matrix)
+    check_spectrum(dense(graph), solved_by(solver, graph, 9, matrix), matrix)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -97,7 +110,9 @@ def test_loops_isolated_vertices_and_several_components(matrix, solver):
 )
 def test_the_smallest_graphs_for_every_k(graph, matrix, solver):
     for k in range(1, len(graph) + 1):
-        check_spectrum(dense(graph), ec.eigenpairs(graph, k, matrix, solver), matrix)
+        spectrum = ec.eigenpairs(graph, k, matrix, solver)
+        check_spectrum(dense(graph), spectrum, matrix)
+    assert spectrum.solver == "dense"  # No iteration has room for a whole spectrum.
 
 
 @pytest.mark.parametrize("solver", ["auto", *ITERATIVE])
@@ -107,7 +122,7 @@ def test_an_eigenvector_on_a_few_vertices_is_not_missed(solver):
         nx.add_path(graph, [anchor, *range(len(graph), len(graph) + length)])
     adjacency = dense(graph)
     for seed in range(3):
-        spectrum = ec.eigenpairs(adjacency, 2, "normalized", solver, seed=seed)
+        spectrum = solved_by(solver, adjacency, 2, "normalized", seed=seed)
         check_spectrum(adjacency, spectrum, "normalized")
 
 
@@ -134,9 +149,9 @@ def test_multigrid_converges_on_an_image_with_sharp_edges():
 @pytest.mark.parametrize("scale", [1e-300, 1e300])
 def test_extreme_units(scale, solver):
     truth = np.sort(cycle_values(120))[:5]
-    plain = ec.eigenpairs(cycle(120) * scale, 5, solver=solver)
+    plain = solved_by(solver, cycle(120) * scale, 5)
     assert plain.values / scale == pytest.approx(truth, rel=1e-6)
-    walk = ec.eigenpairs(cycle(120) * scale, 5, "random_walk", solver)
+    walk = solved_by(solver, cycle(120) * scale, 5, "random_walk")
     assert walk.values == pytest.approx(truth / 2, rel=1e-6)
     unit = walk.vectors * np.sqrt(2 * scale)
     assert unit.T @ unit == pytest.approx(np.eye(5), abs=1e-10)
@@ -164,7 +179,7 @@ def test_narrow_weights_do_not_overflow_in_degrees():
 
 @pytest.mark.parametrize("solver", ITERATIVE)
 def test_a_tight_tolerance_is_met(solver):
-    assert_values(ec.eigenpairs(cycle(150), 4, solver=solver, tol=1e-12), cycle_values(150), 1e-12)
+    assert_values(solved_by(solver, cycle(150), 4, tol=1e-12), cycle_values(150), 1e-12)
 
 
 def test_fiedler_calls():

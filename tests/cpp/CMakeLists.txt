@@ -21,6 +21,10 @@ foreach(source IN LISTS programs)
     endforeach()
 endforeach()
 
+# This one shares Eigen's types with the library, so it needs the library's name for them.
+target_compile_definitions(test_untrusted_cycle PRIVATE
+    $<TARGET_PROPERTY:eigencut,COMPILE_DEFINITIONS>)
+
 # The scheduler's test again, under ThreadSanitizer. That cannot see into OpenMP's runtime, which
 # starts none of our threads, so it is left out.
 if(NOT EIGENCUT_SANITIZE)

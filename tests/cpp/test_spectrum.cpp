@@ -20,6 +20,7 @@ void solver_finds_every_copy(Solver solver, int n) {
     constexpr int k = 5;
     const auto graph = cycle(n);
     const auto spectrum = eigencut::eigenpairs(graph, k, {.solver = solver});
+    check(spectrum.solver == solver || solver == Solver::automatic, "another solver finished");
     const auto vectors = spectrum.vectors.as<Eigen::MatrixXd>();
     const auto laplacian = eigencut::laplacian(graph).as<Eigen::SparseMatrix<double>>();
     for (int i = 0; i < k; ++i) {

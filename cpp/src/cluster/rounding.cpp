@@ -2,7 +2,7 @@
 
 #include "kmeans/restarts.hpp"
 #include "kmeans/seeding.hpp"
-#include "spectrum/block/ritz.hpp"
+#include "spectrum/block/symmetric.hpp"
 
 namespace eigencut {
 namespace {
@@ -30,7 +30,7 @@ RowMajor multiply(const Eigen::Ref<const RowMajor>& left, const Eigen::MatrixXd&
 // The orthogonal matrix nearest to `axes`: U V^T of its singular value decomposition.
 Eigen::MatrixXd nearest_rotation(const Eigen::MatrixXd& axes, const Context& context) {
     const Eigensystem squares =
-        lowest_of_symmetric(multiply(axes.transpose(), axes, context), Index(axes.cols()));
+        lowest_of_symmetric(multiply(axes.transpose(), axes, context), Index(axes.cols()), context);
     const double least = 1e-14 * squares.values.maxCoeff() + std::numeric_limits<double>::min();
     const Eigen::VectorXd inverse_roots = squares.values.cwiseMax(least).cwiseSqrt().cwiseInverse();
     const RowMajor scaled = squares.vectors * inverse_roots.asDiagonal();

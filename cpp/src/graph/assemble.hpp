@@ -61,6 +61,7 @@ Adjacency assemble_edges(Index n, Index n_items, const List& list, const Merge& 
     constexpr int most_bucket_bits = 9;
     constexpr int least_row_bits = 9;
     constexpr Index most_chunks = 256;
+    constexpr Index polled_row_size = 512;  // A bucket of such rows takes long to sort.
     const int row_bits =
         std::max(least_row_bits, int(std::bit_width(unsigned(n))) - most_bucket_bits);
     const Index rows_per_bucket = Index(1) << row_bits;
@@ -114,6 +115,7 @@ Adjacency assemble_edges(Index n, Index n_items, const List& list, const Merge& 
             arcs[ends[rows[e] - begin]++] = {graph.neighbors[e], graph.weight(e)};
         for (Index i = begin, at = first, start = 0; i < end; start = ends[i++ - begin]) {
             graph.loops[i] = 0;
+            if (ends[i - begin] - start > polled_row_size) context.poll();
             const auto row = std::span(arcs).subspan(start, ends[i - begin] - start);
             graph.offsets[i + 1] = at = write_merged_row(graph, i, row, at, merge);
         }

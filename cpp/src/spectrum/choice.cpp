@@ -1,8 +1,10 @@
 // Which route to take, and which to hand over to.
 #include <cmath>
+#include <ranges>
 
 #include "spectrum/block/lobpcg.hpp"
 #include "spectrum/multigrid/elimination.hpp"
+#include "spectrum/multigrid/origin.hpp"
 #include "spectrum/routes.hpp"
 #include "support/errors.hpp"
 
@@ -18,10 +20,35 @@ constexpr Index most_dense_size = 4000;
 // A factorisation that nobody asked for may take about as long.
 constexpr double most_fallback_operations = 1e11;
 
+// A hub that is tied to much of the graph hides the depth of the rest, which is what spaces the
+// eigenvalues. Returns nothing if only multigrid can cope with the hubs: where the rest falls apart
+// without them, or where their degrees widen the spectrum.
+std::optional<Index> depth_without_hubs(const Problem& problem, const Context& context) {
+    constexpr Index most_per_neighbor = 8;  // Vertices of the graph, for each neighbour of the hub.
+    const Adjacency& graph = problem.graph;
+    const auto is_ordinary = [&](Index i) {
+        return graph.n_neighbors(i) <= graph.size() / most_per_neighbor || !is_hub(graph, i);
+    };
+    if (std::ranges::all_of(std::views::iota(0, graph.size()), is_ordinary)) return problem.depth;
+    if (problem.unit_mass) return std::nullopt;
+    std::vector<Index> rest;
+    std::vector<Index> position(graph.size(), -1);
+    for (Index i = 0; i < graph.size(); ++i) {
+        if (!is_ordinary(i)) continue;
+        position[i] = Index(rest.size());
+        rest.push_back(i);
+    }
+    const Components pieces =
+        find_components(induced_subgraph(graph, rest, position, context), context);
+    const Index largest = pieces.by_size()[0];
+    if (pieces.size(largest) < graph.size() / 2) return std::nullopt;
+    return pieces.depth[largest];
+}
+
 // The share of the spectrum's width that the block reaches, if the graph is a mesh whose dimension
 // is told by its depth.
-double guess_block_share(const Problem& problem, const Goal& goal) {
-    const double span = 2.0 * std::max(1, problem.depth);
+double guess_block_share(const Problem& problem, const Goal& goal, Index depth) {
+    const double span = 2.0 * std::max(1, depth);
     const double dimension = std::max(1.0, std::log(problem.size()) / std::log(span));
     return std::pow(guarded_width(goal), 2 / dimension) / (span * span) * problem.mean_value /
            problem.norm;
@@ -30,15 +57,16 @@ double guess_block_share(const Problem& problem, const Goal& goal) {
 // `automatic` stands for a polynomial that may give way to multigrid.
 Solver likeliest_route(const Problem& problem, const Goal& goal, const Context& context) {
     constexpr double mesh_margin = 2.5;  // Starting with multigrid saves the handover.
-                                         // Trees and light edges reach lower than the guess.
+    // Trees and light edges reach lower than the guess.
     constexpr double uneven_margin = 15;
     if (problem.size() <= dense_size || goal.count > dense_share * problem.size())
         return Solver::dense;
     const double margin = !problem.graph.weights.empty() || elimination_pays(problem.graph, context)
                               ? uneven_margin
                               : mesh_margin;
+    const std::optional<Index> depth = depth_without_hubs(problem, context);
     const bool reaches_low =
-        guess_block_share(problem, goal) < margin * least_chebyshev_share(goal);
+        !depth || guess_block_share(problem, goal, *depth) < margin * least_chebyshev_share(goal);
     return reaches_low ? Solver::multilevel : Solver::automatic;
 }
 
@@ -51,7 +79,6 @@ std::optional<Pairs> attempt(const Problem& problem, const Goal& goal, Solver ro
     if (route == Solver::shift_invert)
         return solve_shift_invert(problem, goal,
                                   was_requested ? HUGE_VAL : most_fallback_operations, context);
-    if (problem.size() <= 2 * guarded_width(goal)) return std::nullopt;
     return solve_block(problem, goal, route, context);
 }
 
@@ -63,9 +90,14 @@ Pairs solve(const Problem& problem, const Goal& goal, Solver requested, const Co
     if (auto found = attempt(problem, goal, first, first == requested, context))
         return std::move(*found);
 
-    for (const Solver route :
-         {Solver::multilevel, Solver::shift_invert, Solver::lanczos, Solver::dense}) {
-        if (route == first || (route == Solver::multilevel && first == Solver::automatic)) continue;
+    // A small world has no small factor, and even finding that out takes long.
+    const bool is_small_world = problem.depth <= std::log2(problem.size()) &&
+                                problem.graph.n_entries() > 3 * std::int64_t(problem.size());
+    for (const Solver route : {Solver::multilevel, Solver::chebyshev, Solver::shift_invert,
+                               Solver::lanczos, Solver::dense}) {
+        const bool is_block = route == Solver::multilevel || route == Solver::chebyshev;
+        if (route == first || (is_block && first == Solver::automatic)) continue;
+        if (route == Solver::chebyshev && !is_small_world) continue;
         if (route == Solver::dense && problem.size() > most_dense_size) continue;
         try {
             if (auto found = attempt(problem, goal, route, false, context))

@@ -1,5 +1,5 @@
 #include "spectrum/block/operator.hpp"
-#include "spectrum/block/ritz.hpp"
+#include "spectrum/block/symmetric.hpp"
 #include "spectrum/polish.hpp"
 #include "spectrum/routes.hpp"
 #include "support/memory.hpp"
@@ -23,7 +23,7 @@ std::optional<Pairs> solve_dense(const Problem& problem, const Goal& goal, const
             matrix(j, i) -= problem.graph.weight(e) / (roots[i] * roots[j]);
         }
     }
-    const Eigensystem pairs = lowest_of_symmetric(matrix, goal.count);
+    const Eigensystem pairs = lowest_of_symmetric(matrix, goal.count, context);
     DenseMatrix vectors(n, block_width(goal.count));
     for (Index i = 0; i < n; ++i)
         for (Index j = 0; j < vectors.cols; ++j)

@@ -33,9 +33,12 @@ Part solve_part(const Problem& problem, Index n_nonzero, const SpectrumRequest& 
     const Index wanted = request.matrix == Matrix::adjacency ? n_nonzero - part.n_null : n_nonzero;
     const Index count = std::min(wanted, problem.size() - part.n_null);
     if (count > 0) {
-        const Goal goal{count, std::max(0, request.n_rough - (wanted - count)), request.tol,
-                        rounding_floor * problem.norm};
+        const Goal goal{count,       std::max(0, request.n_rough - (wanted - count)),
+                        request.tol, problem.floor,
+                        problem.top, problem.lift};
         part.solved = solve(problem, goal, request.solver, context);
+        if (request.for_ordering)
+            part.solved = sharpen(problem, goal, std::move(part.solved), context);
 
         part.keys.insert(part.keys.end(), part.solved.values.begin(), part.solved.values.end());
         part.residuals.insert(part.residuals.end(), part.solved.residuals.begin(),
@@ -44,7 +47,7 @@ Part solve_part(const Problem& problem, Index n_nonzero, const SpectrumRequest& 
 
     const double root = problem.root_scale;
     if (problem.unit_mass) {
-        const double top = request.matrix == Matrix::adjacency ? problem.largest_degree : 0;
+        const double top = problem.top.value_or(0);
         for (double& key : part.keys) key = (key - top) / root / root;
         for (double& residual : part.residuals) residual = residual / root / root;
     } else if (request.matrix == Matrix::normalized) {
@@ -165,6 +168,8 @@ Spectrum lowest_eigenpairs(const Adjacency& graph, const Components& components,
         context.for_each(n_parts - n_large, [&](Index p) { body(n_large + p); });
     };
 
+    constexpr double bytes_per_part = 800;  // With its short arrays.
+    require_memory(bytes_per_part * n_parts, "the components' eigenpairs");
     std::vector<Part> parts(n_parts);
     for_parts([&](Index p) {
         const Problem problem = make_problem(graph, components, order[p], request, context);

@@ -16,6 +16,8 @@ struct SpectrumRequest {
     /// How many of the k pairs, from the last, need only be right to a few per cent of their
     /// distance from the others.
     Index n_rough = 0;
+    /// With k = 2, whether the differences between neighbouring entries must be accurate too.
+    bool for_ordering = false;
 };
 
 /// As eigenpairs(). Null vectors come in order of their component's size, largest first.

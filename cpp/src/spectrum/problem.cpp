@@ -51,6 +51,24 @@ void scale_weights(Adjacency& graph, double root, const Context& context) {
                           [&](Index e) { (*weights)[e] = (*weights)[e] * root * root; });
 }
 
+// An interval that holds the adjacency matrix's largest eigenvalue, which is its norm. The upper
+// end is from Gershgorin's discs, after a similarity by the square roots of the degrees, which
+// shrinks those of hubs. The lower end is the length of the longest row.
+Interval bound_adjacency_norm(const Adjacency& graph, const Context& context) {
+    Buffer<double> roots(graph.size());
+    context.for_items(graph.size(), [&](Index i) { roots[i] = std::sqrt(graph.degree(i)); });
+    const Interval negated = hull(graph, context, [&](Index i) {
+        double squares = graph.loop(i) * graph.loop(i);
+        double radius = graph.loop(i);
+        for (Index e = graph.offsets[i]; e < graph.offsets[i + 1]; ++e) {
+            squares += graph.weight(e) * graph.weight(e);
+            if (roots[i] > 0) radius += graph.weight(e) * (roots[graph.neighbors[e]] / roots[i]);
+        }
+        return Interval{-std::sqrt(squares), radius};
+    });
+    return {-negated.lower, negated.upper};
+}
+
 }  // namespace
 
 Problem make_problem(const Adjacency& graph, const Components& components, Index component,
@@ -66,6 +84,9 @@ Problem make_problem(const Adjacency& graph, const Components& components, Index
     scale_weights(problem.graph, root, context);
     const double tau = request.regularization * root * root;
 
+    const bool is_adjacency = request.matrix == Matrix::adjacency;
+    const Interval radius =
+        is_adjacency ? bound_adjacency_norm(problem.graph, context) : Interval();
     const Buffer<double> loops = std::exchange(problem.graph.loops, {});
     const auto loop = [&](Index i) { return loops.empty() ? 0 : loops[i]; };
     problem.diagonal.resize(n);
@@ -73,21 +94,27 @@ Problem make_problem(const Adjacency& graph, const Components& components, Index
         const double degree = (problem.diagonal[i] = problem.graph.degree(i)) + loop(i);
         return Interval{degree, degree};
     });
-    problem.largest_degree = degrees.upper;
+    if (is_adjacency) {
+        problem.top = std::min(radius.upper, degrees.upper);
+        problem.lift = degrees.upper - *problem.top;
+    }
+    if (request.matrix == Matrix::transition) problem.top = 1;
 
-    const bool tops_up = request.matrix == Matrix::adjacency && degrees.lower < degrees.upper;
+    const bool tops_up = is_adjacency && degrees.lower < degrees.upper;
     problem.ground.resize(tops_up || tau > 0 ? n : 0);
     problem.mass.resize(n);
     const Interval ratios = hull(problem.graph, context, [&](Index i) {
         const double degree = problem.diagonal[i] + loop(i);
         problem.mass[i] =
             problem.unit_mass ? 1 : std::max(degree + tau, std::numeric_limits<double>::min());
-        if (!problem.ground.empty())
-            problem.diagonal[i] += problem.ground[i] = tops_up ? degrees.upper - degree : tau;
+        if (!problem.ground.empty()) problem.ground[i] = tops_up ? *problem.top - degree : tau;
+        problem.diagonal[i] = tops_up ? *problem.top - loop(i) : problem.diagonal[i] + tau;
         const double ratio = problem.diagonal[i] / problem.mass[i];
         return Interval{ratio, ratio};
     });
     problem.norm = ratios.upper;
+    problem.floor =
+        rounding_floor * (is_adjacency ? std::max(radius.lower, degrees.lower) : problem.norm);
     problem.mass_spread = problem.unit_mass ? 1 : (degrees.upper + tau) / (degrees.lower + tau);
     const auto sum_rows = [&](const auto& of_row) {
         return context.sum(n, default_grain, [&](Index begin, Index end) {
@@ -105,8 +132,9 @@ Problem make_problem(const Adjacency& graph, const Components& components, Index
 void fill_diagonal(Problem& problem, const Context& context) {
     problem.diagonal.resize(problem.size());
     context.for_items(problem.size(), [&](Index i) {
-        problem.diagonal[i] =
-            problem.graph.degree(i) + (problem.ground.empty() ? 0 : problem.ground[i]);
+        const double diagonal = problem.graph.degree(i) + problem.ground_of(i);
+        problem.diagonal[i] = std::abs(diagonal);
+        if (diagonal < 0) problem.ground[i] -= 2 * diagonal;
     });
 }
 
@@ -125,7 +153,7 @@ Interval spectrum_bounds(const Problem& problem, const Context& context) {
                 radius += graph.weight(e) * roots[graph.neighbors[e]];
             radius /= roots[i];
         } else {
-            radius = problem.diagonal[i] - (problem.ground.empty() ? 0 : problem.ground[i]);
+            radius = problem.diagonal[i] - problem.ground_of(i);
         }
         return Interval{(problem.diagonal[i] - radius) / problem.mass[i],
                         (problem.diagonal[i] + radius) / problem.mass[i]};

@@ -2,6 +2,9 @@
 // (L + diag(ground)) x = lambda diag(mass) x.
 #pragma once
 
+#include <cmath>
+#include <optional>
+
 #include "spectrum/lowest.hpp"
 
 namespace eigencut {
@@ -16,18 +19,23 @@ struct Problem {
     double mean_value = 0;   ///< The mean of diagonal / mass, which is that of the eigenvalues.
     double mass_spread = 1;  ///< The largest mass over the smallest.
     double root_scale = 1;   ///< Weights were multiplied by its square.
-    double largest_degree = 0;
+    /// The matrix asked for has the eigenvalues top - lambda, if it is not a Laplacian.
+    std::optional<double> top;
+    double lift = 0;   ///< How far the largest degree is above `top`, for the adjacency matrix.
+    double floor = 0;  ///< The absolute error that rounding excuses in an eigenvalue.
     bool unit_mass = true;
     Index depth = 0;  ///< The median distance from one vertex.
 
     Index size() const { return graph.size(); }
     bool has_null_vector() const { return ground.empty(); }
+    double ground_of(Index vertex) const { return ground.empty() ? 0 : ground[vertex]; }
 };
 
 Problem make_problem(const Adjacency& graph, const Components& components, Index component,
                      const SpectrumRequest& request, const Context& context);
 
-/// Computes the diagonal from the graph and the ground.
+/// Computes the diagonal from the graph and the ground. Where that would be negative, as it may be
+/// in a preconditioner for a moved origin, the ground is raised to turn its sign.
 void fill_diagonal(Problem& problem, const Context& context);
 
 struct Interval {
@@ -43,13 +51,23 @@ struct Goal {
     Index count = 0;
     Index n_rough = 0;
     double tol = 0;
-    double floor = 0;  ///< The absolute error that rounding excuses.
+    double floor = 0;           ///< As in Problem.
+    std::optional<double> top;  ///< Likewise.
+    double lift = 0;            ///< Likewise.
+    double least_tol = 0;       ///< What the precision at hand resolves, as a share of the value.
 
     Index n_exact() const { return std::max(1, count - n_rough); }
 
-    double allowed_error(Index pair, double value) const {
+    double tol_of(Index pair) const {
         constexpr double rough_tol = 1e-2;
-        return std::max((pair < count - n_rough ? tol : std::max(tol, rough_tol)) * value, floor);
+        return pair < count - n_rough ? tol : std::max(tol, rough_tol);
+    }
+
+    /// The tolerance holds for the value, which keeps the vector accurate, and for the one
+    /// returned.
+    double allowed_error(Index pair, double value) const {
+        const double size = top ? std::min(value + lift, std::abs(*top - value)) : value;
+        return std::max({tol_of(pair) * size, least_tol * value, floor});
     }
 };
 

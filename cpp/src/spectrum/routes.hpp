@@ -25,6 +25,9 @@ std::optional<Pairs> solve_block(const Problem& problem, const Goal& goal, Solve
 /// Multigrid beats a polynomial once the block ends below this share of the spectrum's width.
 double least_chebyshev_share(const Goal& goal);
 
+/// Makes the differences between neighbouring entries of the last vector accurate.
+Pairs sharpen(const Problem& problem, const Goal& goal, Pairs pairs, const Context& context);
+
 /// Tries the requested route, or the likeliest, and then others until one gets there.
 Pairs solve(const Problem& problem, const Goal& goal, Solver requested, const Context& context);
 

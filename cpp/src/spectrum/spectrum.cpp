@@ -7,10 +7,15 @@ namespace eigencut {
 namespace {
 
 Spectrum first_pairs(const Adjacency& graph, Index k, const SpectrumOptions& options,
-                     const Context& context) {
+                     const Context& context, bool for_ordering = false) {
     return context.hold_threads(graph.n_entries(), [&] {
         return lowest_eigenpairs(graph, find_components(graph, context),
-                                 {k, options.matrix, options.solver, options.tol}, context);
+                                 {.k = k,
+                                  .matrix = options.matrix,
+                                  .solver = options.solver,
+                                  .tol = options.tol,
+                                  .for_ordering = for_ordering},
+                                 context);
     });
 }
 
@@ -45,7 +50,7 @@ std::vector<Index> spectral_ordering(const Graph& graph, const SpectrumOptions& 
         if (components.size(c) <= 2) continue;
         const Adjacency part =
             induced_subgraph(graph.adjacency(), components[c], components.position, context);
-        const DenseMatrix vectors = first_pairs(part, 2, unscaled, context).vectors;
+        const DenseMatrix vectors = first_pairs(part, 2, unscaled, context, true).vectors;
         std::vector<std::pair<double, Index>> keyed(part.size());
         for (Index i = 0; i < part.size(); ++i) keyed[i] = {vectors(i, 1), components[c][i]};
         std::ranges::sort(keyed);

@@ -3,7 +3,8 @@
 namespace eigencut {
 namespace {
 
-constexpr double least_varying_share = 1e-2;
+// A task on a wider block takes too long to go without a poll.
+constexpr Index polled_width = 64;
 
 // Narrow tiles stay in the first-level cache; wide ones are long enough to pay for their sums.
 Index tile_rows(Index width) {
@@ -33,12 +34,14 @@ Projection project(const Operator<T>& op, std::span<Block<T>* const> basis,
     const auto n_blocks = Index(basis.size());
     const Index order = n_blocks * width;
     const Index tile = tile_rows(width);
+    const std::vector centres(width, known.centre);
     const auto multiply_rows = [&](Index begin, Index end) {
         Products products{Eigen::MatrixXd::Zero(order, order), Eigen::MatrixXd::Zero(order, order),
                           Eigen::RowVectorXd::Zero(order)};
         Block<T> image(std::min(tile, end - begin), width);
         for (Index first = begin; first < end; first += tile) {
             const Index rows = std::min(tile, end - first);
+            if (width > polled_width) op.context.poll();
             for (Index b = 0; b < n_blocks; ++b) {
                 const auto add_products = [&](const T* left, Eigen::MatrixXd& sums) {
                     for (Index other = b; other < n_blocks; ++other)
@@ -48,7 +51,8 @@ Projection project(const Operator<T>& op, std::span<Block<T>* const> basis,
                 const bool is_known = b == 0 && known.residuals != nullptr;
                 if (!is_known)
                     op.sparse.apply(op.view, {first, first + rows, width}, basis[b]->row(0),
-                                    nullptr, nullptr, image.row(0));
+                                    known.centre != 0 ? centres.data() : nullptr, nullptr,
+                                    image.row(0));
                 add_products(is_known ? known.residuals->row(first) : image.row(0),
                              products.stiffness);
                 op.dense.weigh(rows, width, op.view.mass + first, basis[b]->row(first),
@@ -62,19 +66,23 @@ Projection project(const Operator<T>& op, std::span<Block<T>* const> basis,
     const Index grain = std::max(chunk_count(op.grain(width), tile) * tile, 32 * width);
     Products products = op.context.sum(op.size(), grain, multiply_rows);
 
-    if (known.residuals != nullptr)
+    Projection projection;
+    if (known.residuals != nullptr) {
+        projection.residual_products = products.stiffness.block(width, 0, width, width);
+        projection.centre = known.centre;
         for (Index j = 0; j < width; ++j)
-            products.stiffness.col(j) += double(known.values[j]) * products.mass.col(j);
-    Projection projection{{products.stiffness.selfadjointView<Eigen::Lower>(),
-                           products.mass.selfadjointView<Eigen::Lower>()},
-                          Eigen::RowVectorXd::Zero(order)};
+            products.stiffness.col(j) +=
+                (known.values[j] - projection.centre) * products.mass.col(j);
+    }
+    projection.stiffness = products.stiffness.selfadjointView<Eigen::Lower>();
+    projection.mass = products.mass.selfadjointView<Eigen::Lower>();
+    projection.squares = products.mass.diagonal();
+    projection.means.setZero(order);
     if (op.problem.has_null_vector()) {
         projection.means = products.sums / op.problem.total_mass;
-        projection.mass.noalias() -= products.sums.transpose() * projection.means;
-        // What is left of a nearly constant vector is rounding error; a length of 0 drops it.
-        for (Index j = 0; j < order; ++j)
-            if (projection.mass(j, j) < least_varying_share * products.mass(j, j))
-                projection.mass(j, j) = 0;
+        const Eigen::MatrixXd constant_part = products.sums.transpose() * projection.means;
+        projection.mass -= constant_part;
+        projection.stiffness += projection.centre * constant_part;
     }
     return projection;
 }
@@ -92,6 +100,7 @@ void recombine(const Operator<T>& op, std::span<Block<T>* const> basis,
         Block<T> total(tile, width);
         for (Index first = begin; first < end; first += tile) {
             const Index rows = std::min(tile, end - first);
+            if (width > polled_width) op.context.poll();
             const T* start = offsets.data();
             for (auto b = Index(basis.size()); b-- > 0; start = total.row(0)) {
                 if (b == 0 && step != nullptr) std::copy_n(start, rows * width, step->row(first));

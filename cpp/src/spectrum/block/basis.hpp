@@ -9,6 +9,8 @@ namespace eigencut {
 /// The pencil of a basis from which the null vector has been taken out.
 struct Projection : Pencil {
     Eigen::RowVectorXd means;  ///< The multiple of the constant vector taken from each column.
+    /// The second block times the first one's residuals, if those were given.
+    Eigen::MatrixXd residual_products;
 };
 
 /// The residuals A x - M x diag(values) of the first block, which spare a product.
@@ -16,6 +18,7 @@ template <class T>
 struct KnownResiduals {
     const Block<T>* residuals = nullptr;
     const T* values = nullptr;
+    T centre = 0;  ///< The pencil's.
 };
 
 template <class T>

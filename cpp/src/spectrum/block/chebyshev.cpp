@@ -1,5 +1,7 @@
 #include "spectrum/block/chebyshev.hpp"
 
+#include "spectrum/block/convergence.hpp"
+
 namespace eigencut {
 namespace {
 
@@ -13,6 +15,14 @@ constexpr double most_degree = 48;
 double growth_per_degree(Interval damped, double value) {
     return std::acosh(1 + 2 * std::max(0.0, damped.lower - value) / (damped.upper - damped.lower));
 }
+
+// What the polynomial adapts to.
+struct IterationState {
+    Eigen::VectorXd values;
+    Index n_wanted;
+    int iteration;
+    double excess;  // See Convergence.
+};
 
 int choose_degree(const IterationState& state, Interval damped, double lower,
                   bool has_null_vector) {
@@ -69,30 +79,46 @@ double degree_for_gain(Interval damped, double value, double gain) {
 }
 
 template <class T>
-Preconditioner<T> chebyshev_preconditioner(const Operator<T>& op, Interval bounds,
-                                           double least_share) {
-    return [&op, bounds, least_share](const IterationState& state, const Block<T>& residuals,
-                                      Block<T>& scratch,
-                                      Block<T>& corrections) -> std::optional<Strength> {
-        const double last = state.last_value();
-        if (last - bounds.lower < least_share * (bounds.upper - bounds.lower)) return std::nullopt;
-        // The margin keeps the interval from closing when the block reaches the top.
-        const double top = bounds.upper + 0.01 * (bounds.upper - bounds.lower);
+bool iterate_with_polynomial(Lobpcg<T>& block, const Goal& goal, Interval bounds,
+                             PolynomialLimits limits) {
+    const Operator<T>& op = block.op();
+    const double width = bounds.upper - bounds.lower;
+    // The margin keeps the interval from closing when the block reaches the top.
+    const double top = bounds.upper + 0.01 * width;
+    Convergence convergence(goal);
+    for (int iteration = 0; iteration < limits.most_steps && !convergence.stalled(); ++iteration) {
+        op.context.report("finding eigenvectors", convergence.fraction_done());
+        const IterationState state{block.values(), goal.n_exact(), iteration, convergence.excess()};
+        const double last = state.values.tail<1>()[0];
+        if (last - bounds.lower < limits.least_share * width || limits.most_products < 0)
+            return false;
         // A repeated value that fills the block gains nothing at the interval's very end.
         const double wanted = state.values[state.n_wanted - 1];
         const double clearance = 0.03 * std::min(wanted - state.values[0], top - wanted);
         const Interval damped{std::max(last, wanted + clearance), top};
         const int degree = choose_degree(state, damped, bounds.lower, op.problem.has_null_vector());
-        solve_shifted(op, damped, degree, state.values, residuals, scratch, corrections);
-        const double gain =
-            std::cosh(degree * growth_per_degree(damped, state.values[state.n_wanted - 1]));
+        limits.most_products -= degree;
+        const auto filter = [&](const Block<T>& residuals, Block<T>& scratch, Block<T>& solution) {
+            solve_shifted(op, damped, degree, state.values, residuals, scratch, solution);
+        };
+        const auto step =
+            block.width() >= wide_block ? block.subtract(filter) : block.search(filter);
+        if (!step) return false;
+
         // Where the gain is slight, Rayleigh-Ritz adds more than it.
-        const double rate = std::clamp(1 / (gain * gain), 1e-3, 0.3);
-        return Strength{(damped.upper - damped.lower) / (degree * degree), rate, true};
-    };
+        const double gain = std::cosh(degree * growth_per_degree(damped, wanted));
+        convergence.record(*step, {(damped.upper - damped.lower) / (degree * degree),
+                                   std::clamp(1 / (gain * gain), 1e-3, 0.3)});
+        if (convergence.reached()) return true;
+        if (iteration < 2) continue;  // Random vectors all look alike at first.
+        if (block.is_too_coarse(goal)) return false;
+        if (block.widen_if_flat(goal, *step, 0))
+            return iterate_with_polynomial(block, goal, bounds, limits);
+    }
+    return false;
 }
 
-template Preconditioner<float> chebyshev_preconditioner(const Operator<float>&, Interval, double);
-template Preconditioner<double> chebyshev_preconditioner(const Operator<double>&, Interval, double);
+template bool iterate_with_polynomial(Lobpcg<float>&, const Goal&, Interval, PolynomialLimits);
+template bool iterate_with_polynomial(Lobpcg<double>&, const Goal&, Interval, PolynomialLimits);
 
 }  // namespace eigencut

@@ -5,14 +5,25 @@
 
 namespace eigencut {
 
+/// From this width on, the dense work of searching three blocks outweighs the products it saves,
+/// and corrections are simply subtracted.
+inline constexpr Index wide_block = 48;
+
 /// The degree at which the polynomial that is at most 1 on `damped` reaches `gain` at `value`.
 double degree_for_gain(Interval damped, double value, double gain);
 
-/// Corrections that take each vector to the polynomial of it, which damps all above the block's
-/// last value. Gives up once that value is below `least_share` of the spectrum's width, since the
-/// degree grows as the inverse square root of that share.
+/// When the polynomial gives way. Its degree grows as the inverse square root of the share of the
+/// spectrum's width that the block spans.
+struct PolynomialLimits {
+    int most_steps = 1000;
+    double least_share = 0;  ///< From the bottom of the spectrum to the block's last value.
+    double most_products = HUGE_VAL;
+};
+
+/// Takes each vector to a polynomial of it that damps all above the block's last value, again and
+/// again. Returns whether the goal was reached.
 template <class T>
-Preconditioner<T> chebyshev_preconditioner(const Operator<T>& op, Interval bounds,
-                                           double least_share);
+bool iterate_with_polynomial(Lobpcg<T>& block, const Goal& goal, Interval bounds,
+                             PolynomialLimits limits);
 
 }  // namespace eigencut

@@ -14,11 +14,11 @@ constexpr double settled_share = 0.05;
 constexpr double cluster_share = 0.01;
 // A preconditioner may overstate an error by this factor.
 constexpr double overshoot = 3;
+// A step that left some corrections out is trusted to shrink the errors by no more than this.
+constexpr double partial_rate = 0.5;
 // The series is cut off at this rate.
 constexpr double slowest_rate = 0.99;
-// An iteration has stalled when this many steps have not halved its error...
-constexpr long patience = 30;
-// ...or this many have moved no value beyond rounding.
+// An iteration has stalled when this many steps have moved no value beyond rounding.
 constexpr int idle_patience = 12;
 
 double series(double rate) {
@@ -29,13 +29,13 @@ double series(double rate) {
 
 void Convergence::record(const Observation& step, const Strength& strength) {
     strength_ = strength;
-    const Eigen::ArrayXd larger = step.falls.cwiseMax(step.residual_products);
+    if (step.is_partial) strength_.best_rate = partial_rate;
+    const Eigen::ArrayXd larger = step.falls.cwiseMax(step.promised_falls());
     distances_.emplace_back((larger - noise_share * goal_.floor).max(0.0));
     idle_steps_ = distances_.back().head(goal_.n_exact() + 1).isZero(0) ? idle_steps_ + 1 : 0;
     if (distances_.size() < 3) return;
     excess_ = std::max(wanted_excess(step), guard_excess(step));
-    least_excesses_.push_back(least_excesses_.empty() ? excess_
-                                                      : std::min(excess_, least_excesses_.back()));
+    headway_.record(excess_);
 }
 
 // Neighbouring vectors trade places, so the rate of some columns is that of the worst of them.
@@ -57,10 +57,9 @@ double Convergence::wanted_excess(const Observation& step) const {
     const double shrinkage = rate(allowed, 0);
     double excess = 0;
     for (Index j = 0; j < goal_.n_exact(); ++j) {
-        const double gap =
-            std::max(step.values.tail<1>()[0] - step.values[j], cluster_share * allowed[j]);
+        const double gap = std::max(step.last_value() - step.values[j], cluster_share * allowed[j]);
         // What the residual promised and the step did not deliver is still there.
-        const double promised = step.residual_products[j];
+        const double promised = std::abs(step.residual_products(j, j));
         const double left =
             std::max(promised * shrinkage, (promised - overshoot * step.falls[j]) / 2);
         const double by_residual = left * std::max(1.0, strength_.resolution / gap);
@@ -83,25 +82,17 @@ double Convergence::guard_excess(const Observation& step) const {
             .max(allowed / safety);
     // Guards also seem settled where the preconditioner is too blunt to move them. A block that
     // lies within the tolerance is left to the wanted vectors' own test.
-    const double spread = step.values.tail<1>()[0] - last;
+    const double spread = step.last_value() - last;
     const double bluntness = spread > allowed ? strength_.resolution / spread : 0;
     const Eigen::VectorXd distances =
-        distances_.back().cwiseMax(bluntness / overshoot * step.residual_products);
+        distances_.back().cwiseMax(bluntness / overshoot * step.promised_falls());
     Eigen::VectorXd excesses = distances.tail(limits.size()).cwiseQuotient(limits);
     excesses[0] *= series(rate(limits.head(1), count));
     return excesses.maxCoeff();
 }
 
 bool Convergence::stalled() const {
-    if (idle_steps_ >= idle_patience) return true;
-    return std::ssize(least_excesses_) > patience &&
-           !(least_excesses_.back() < least_excesses_.end()[-1 - patience] / 2);
-}
-
-double Convergence::fraction_done() const {
-    if (least_excesses_.empty()) return 0;
-    return std::log((least_excesses_[0] + 1) / (least_excesses_.back() + 1)) /
-           std::log(least_excesses_[0] + 2);
+    return idle_steps_ >= idle_patience || headway_.stalled();
 }
 
 }  // namespace eigencut

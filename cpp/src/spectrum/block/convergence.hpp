@@ -1,32 +1,26 @@
-// When a block iteration may stop.
+// When the iteration with a polynomial may stop.
 //
 // Ritz values only fall, and a value's error is what it has still to fall. That is estimated twice,
-// and the larger counts: from its last falls, as a geometric series, which needs no trust in the
-// preconditioner; and from its residual, which sees an iteration that merely crawls.
+// and the larger counts: from its last falls, as a geometric series; and from its residual, which
+// sees an iteration that merely crawls.
 //
-// The whole block starts at random, and holds guard vectors beyond the wanted ones. A skipped
-// eigenvector would grow faster than theirs, so guards that have settled confirm there is none.
+// The whole block starts at random, and holds guard vectors beyond the wanted ones. A polynomial of
+// the operator favours no eigenvector but by its value, so a skipped one would have grown faster
+// than theirs, and guards that have settled confirm there is none.
 #pragma once
 
 #include <Eigen/Core>
 #include <vector>
 
-#include "spectrum/problem.hpp"
+#include "spectrum/block/headway.hpp"
+#include "spectrum/block/lobpcg.hpp"
 
 namespace eigencut {
 
-/// One iteration, column by column.
-struct Observation {
-    Eigen::VectorXd values;
-    Eigen::VectorXd falls;
-    Eigen::VectorXd residual_products;  ///< r^T T r before the step, for the preconditioner T.
-};
-
-/// What the preconditioner of an iteration can be trusted with.
+/// What one polynomial can be trusted with.
 struct Strength {
-    double resolution;              ///< It cannot tell apart values that are closer than this.
-    double best_rate;               ///< One step shrinks the errors by no more than this factor.
-    bool needs_no_scaling = false;  ///< Subtracting its corrections as they are converges.
+    double resolution;  ///< It cannot tell apart values that are closer than this.
+    double best_rate;   ///< One step shrinks the errors by no more than this factor.
 };
 
 class Convergence {
@@ -39,8 +33,7 @@ public:
     double excess() const { return excess_; }
     bool reached() const { return excess_ <= 1; }
     bool stalled() const;
-    /// The share of the way to the goal, on a logarithmic scale.
-    double fraction_done() const;
+    double fraction_done() const { return headway_.fraction_done(); }
 
 private:
     double rate(const Eigen::VectorXd& allowed, Index first) const;
@@ -50,7 +43,7 @@ private:
     Goal goal_;
     Strength strength_{};
     std::vector<Eigen::VectorXd> distances_;  // The larger of each fall and residual product.
-    std::vector<double> least_excesses_;
+    Headway headway_;
     double excess_ = HUGE_VAL;
     int idle_steps_ = 0;
 };

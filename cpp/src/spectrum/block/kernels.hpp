@@ -67,19 +67,21 @@ struct SparseKernels {
     void (*apply)(OperatorView<T>, RowRange, const T* x, const T* values, const T* rhs, T* out);
     void (*filter)(OperatorView<T>, RowRange, FilterStep<T>, const T* x, const T* rhs, T* previous);
     /// A Gauss-Seidel sweep from x = 0 that sees only the range. Here and below, A is shifted
-    /// by `shift` times the masses.
-    void (*sweep_forward)(OperatorView<T>, RowRange, T shift, const T* rhs, T* x);
+    /// by each column's shift times the masses.
+    void (*sweep_forward)(OperatorView<T>, RowRange, const T* shifts, const T* rhs, T* x);
     /// Its transpose: sweeps the range backwards from x, and writes to `out`.
-    void (*sweep_backward)(OperatorView<T>, RowRange, T shift, const T* rhs, const T* x, T* out);
+    void (*sweep_backward)(OperatorView<T>, RowRange, const T* shifts, const T* rhs, const T* x,
+                           T* out);
     /// Adds each member's rhs - A x to its group's coarse row. The range is over `members`.
-    void (*restrict_residual)(OperatorView<T>, RowRange, T shift, const int* members,
+    void (*restrict_residual)(OperatorView<T>, RowRange, const T* shifts, const int* members,
                               const int* group_of, const T* rhs, const T* x, T* coarse);
     /// x += factor * coarse[group_of].
     void (*prolong)(RowRange, const int* group_of, T factor, const T* coarse, T* x);
     /// Passes the right-hand side in x on to the vertices that stay, and copies theirs to `coarse`.
     void (*substitute_forward)(EliminationView<T>, int width, T* x, T* coarse);
     /// Turns that x into the solution, given the coarse one.
-    void (*substitute_backward)(EliminationView<T>, int width, T shift, const T* coarse, T* x);
+    void (*substitute_backward)(EliminationView<T>, int width, const T* shifts, const T* coarse,
+                                T* x);
 };
 
 /// These work on tiles of a few rows that stay in the cache.

@@ -61,6 +61,9 @@ public:
         });
     }
 
+    /// Of a random vector along any direction.
+    static constexpr double random_variance = 1.0 / 3;
+
     /// Fills a block with vectors that are equally likely to point anywhere, in the masses' norm.
     void randomize(Block<T>& block, Random random) const {
         for_rows(block.cols, [&](RowRange rows) {

@@ -35,6 +35,10 @@ struct Pack {
     Pack operator*(const Pack& b) const {
         return make([&](int p) { return parts[p] * b.parts[p]; });
     }
+    /// 1 / (diagonal + this * mass).
+    Pack inverse_diagonal(T diagonal, T mass) const {
+        return make([&](int p) { return 1 / (diagonal + parts[p] * mass); });
+    }
     Pack operator*(T factor) const {
         return make([&](int p) { return parts[p] * factor; });
     }
@@ -60,10 +64,15 @@ struct Shape {
         Row total{};
         int e = a.offsets[i];
         const int last = a.offsets[i + 1];
-        // Four at a time, so that a long row is not one chain of additions.
-        if (last - e >= 16)
-            for (; e < last - 3; e += 4)
-                total = total + ((edge(e) + edge(e + 1)) + (edge(e + 2) + edge(e + 3)));
+        // Four at a time, so that a long row is not one chain of additions, and in runs, so that a
+        // hub's rounding errors do not grow with its degree.
+        constexpr int run = 512;
+        while (last - e >= 16) {
+            Row part{};
+            for (const int end = (last - e > run ? e + run : last) - 3; e < end; e += 4)
+                part = part + ((edge(e) + edge(e + 1)) + (edge(e + 2) + edge(e + 3)));
+            total = total + part;
+        }
         for (; e < last; ++e) total = total + edge(e);
         return total;
     }
@@ -144,7 +153,7 @@ inline bool within(int j, int first, int last) {
 }
 
 template <class T>
-void sweep_forward(OperatorView<T> a, RowRange rows, T shift, const T* rhs, T* x) {
+void sweep_forward(OperatorView<T> a, RowRange rows, const T* shifts, const T* rhs, T* x) {
     specialise(a, rows, [=]<class Row>(auto shape, Row) {
         for (int i = rows.begin; i < rows.end; ++i)
             shape.for_packs(i, [&](long column, long at) {
@@ -153,38 +162,43 @@ void sweep_forward(OperatorView<T> a, RowRange rows, T shift, const T* rhs, T* x
                     const int known = i + ((j - i) & -int(within(j, rows.begin, i)));
                     return Row::at(x + known * shape.stride() + column);
                 });
-                ((Row::at(rhs + at) + swept) * (1 / (a.diagonal[i] + shift * a.mass[i])))
+                ((Row::at(rhs + at) + swept) *
+                 Row::at(shifts + column).inverse_diagonal(a.diagonal[i], a.mass[i]))
                     .put(x + at);
             });
     });
 }
 
 template <class T>
-void sweep_backward(OperatorView<T> a, RowRange rows, T shift, const T* rhs, const T* x, T* out) {
+void sweep_backward(OperatorView<T> a, RowRange rows, const T* shifts, const T* rhs, const T* x,
+                    T* out) {
     specialise(a, rows, [=]<class Row>(auto shape, Row) {
         const T* const sources[] = {x, out};
         for (int i = rows.end - 1; i >= rows.begin; --i)
             shape.for_packs(i, [&](long column, long at) {
                 const Row own = Row::at(x + at);
                 const Row residual =
-                    Row::at(rhs + at) - own * (shift * a.mass[i]) -
+                    Row::at(rhs + at) - own * (Row::at(shifts + column) * a.mass[i]) -
                     shape.product(a, i, own, [&](int j) {
                         return sources[within(j, i + 1, rows.end)] + j * shape.stride() + column;
                     });
-                (own + residual * (1 / (a.diagonal[i] + shift * a.mass[i]))).put(out + at);
+                (own +
+                 residual * Row::at(shifts + column).inverse_diagonal(a.diagonal[i], a.mass[i]))
+                    .put(out + at);
             });
     });
 }
 
 template <class T>
-void restrict_residual(OperatorView<T> a, RowRange rows, T shift, const int* members,
+void restrict_residual(OperatorView<T> a, RowRange rows, const T* shifts, const int* members,
                        const int* group_of, const T* rhs, const T* x, T* coarse) {
     specialise(a, rows, [=]<class Row>(auto shape, Row) {
         for (int place = rows.begin; place < rows.end; ++place) {
             const int i = members[place];
             shape.for_packs(i, [&](long column, long at) {
                 T* sum = coarse + group_of[i] * shape.stride() + column;
-                const Row target = Row::at(rhs + at) - Row::at(x + at) * (shift * a.mass[i]);
+                const Row target =
+                    Row::at(rhs + at) - Row::at(x + at) * (Row::at(shifts + column) * a.mass[i]);
                 (Row::at(sum) + (target - shape.product(a, i, x + column))).put(sum);
             });
         }
@@ -225,7 +239,8 @@ void substitute_forward(EliminationView<T> steps, int width, T* x, T* coarse) {
 }
 
 template <class T>
-void substitute_backward(EliminationView<T> steps, int width, T shift, const T* coarse, T* x) {
+void substitute_backward(EliminationView<T> steps, int width, const T* shifts, const T* coarse,
+                         T* x) {
     by_width<T, false>(width, [=]<class Row>(auto shape, Row) {
         for (int c = 0; c < steps.n_kept; ++c)
             shape.for_packs(steps.first_coarse + c, [&](long column, long at) {
@@ -236,7 +251,8 @@ void substitute_backward(EliminationView<T> steps, int width, T shift, const T* 
             const Pivot<T> pivot = steps.pivots[p];
             shares -= pivot.n_shares;
             shape.for_packs(pivot.vertex, [&](long column, long at) {
-                Row value = Row::at(x + at) * (1 / (pivot.diagonal + shift * pivot.mass));
+                Row value = Row::at(x + at) *
+                            Row::at(shifts + column).inverse_diagonal(pivot.diagonal, pivot.mass);
                 for (int s = 0; s < pivot.n_shares; ++s)
                     value = value + Row::at(x + shares[s].neighbor * shape.stride() + column) *
                                         shares[s].weight;

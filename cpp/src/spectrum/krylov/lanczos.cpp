@@ -15,16 +15,10 @@ constexpr Index spare_vectors = 16;
 // eigenvalue, and a few block iterations bring it close.
 double estimate_cutoff(const Operator<double>& op, const Goal& goal, Interval bounds) {
     constexpr int n_iterations = 4;
-    double cutoff = bounds.upper;
-    if (op.size() <= 2 * guarded_width(goal)) return cutoff;
-    const auto filter = chebyshev_preconditioner(op, bounds, 0);
-    Lobpcg<double>(op, goal).run([&](const IterationState& state, const DenseMatrix& residuals,
-                                     DenseMatrix& scratch, DenseMatrix& corrections) {
-        if (state.iteration > 0) cutoff = state.last_value();
-        return state.iteration < n_iterations ? filter(state, residuals, scratch, corrections)
-                                              : std::nullopt;
-    });
-    return cutoff;
+    if (op.size() <= 2 * guarded_width(goal)) return bounds.upper;
+    Lobpcg<double> block(op, guarded_width(goal));
+    iterate_with_polynomial(block, goal, bounds, {.most_steps = n_iterations});
+    return block.values().tail<1>()[0];
 }
 
 }  // namespace

@@ -34,10 +34,10 @@ Adjacency lighten_bridges(const Operator<T>& op, Index block_rows) {
     Block<T> next(n, n_vectors);
     const Buffer<T> zeros(smooth.values.size(), T(0));
     op.randomize(smooth, Random(op.context.seed()).stream(n));
-    const auto least_shift = T(1e-20);  // Guards rows whose weights underflow.
+    const std::vector shifts(n_vectors, T(1e-20));  // Guards rows whose weights underflow.
     for (int sweep = 0; sweep < n_sweeps; ++sweep) {
         op.context.for_chunks(n, block_rows, [&](Index begin, Index end) {
-            op.sparse.sweep_backward(op.view, {begin, end, n_vectors}, least_shift, zeros.data(),
+            op.sparse.sweep_backward(op.view, {begin, end, n_vectors}, shifts.data(), zeros.data(),
                                      smooth.row(0), next.row(0));
         });
         std::swap(smooth, next);

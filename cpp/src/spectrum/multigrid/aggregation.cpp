@@ -11,8 +11,8 @@ namespace {
 
 // A vertex's stiffness is the heaviest edge of each of the level's vertices in it, summed. Merging
 // across a much lighter edge would hide a mode that the smoother cannot reach either.
-constexpr double least_coupling = 0.6;
-constexpr double least_join = 0.45;
+constexpr double least_coupling = 0.9;
+constexpr double least_join = 0.6;
 
 struct Pairing {
     Buffer<Index> group_of;
@@ -31,7 +31,9 @@ Buffer<double> heaviest_edges(const Adjacency& graph, const Context& context) {
     return heaviest;
 }
 
-// Pairs vertices greedily within each block; then each one left over joins a neighbouring pair.
+// Pairs vertices greedily within each block; then each one left over joins a neighbouring pair. The
+// few that still have no group may have their strong edges in other blocks, so they try again in
+// turn.
 Pairing pair_up(const Adjacency& graph, const Buffer<double>& stiffness, const Context& context) {
     const Index n = graph.size();
     const Index block = independent_rows(graph, 4);
@@ -66,18 +68,43 @@ Pairing pair_up(const Adjacency& graph, const Buffer<double>& stiffness, const C
 
     Pairing pairing{Buffer<Index>(n)};
     Buffer<Index>& joined = pairing.group_of;
+    const auto left_over = context.map_chunks(n, graph.grain(), [&](Index begin, Index end) {
+        std::vector<Index> alone;
+        for (Index i = begin; i < end; ++i) {
+            joined[i] = leader[i];
+            if (leader[i] != unpaired) continue;
+            const Index host =
+                strongest(i, least_join, 0, [&](Index j) { return leader[j] != unpaired ? j : i; });
+            joined[i] = leader[host];
+            if (host == i) alone.push_back(i);
+        }
+        return alone;
+    });
+    Index first_isolated = unpaired;
+    for (const std::vector<Index>& alone : left_over) {
+        context.poll();
+        for (const Index i : alone) {
+            if (joined[i] != unpaired) continue;
+            const Index partner = strongest(i, least_coupling, 1,
+                                            [&](Index j) { return joined[j] == unpaired ? j : i; });
+            if (partner != i) joined[i] = joined[partner] = i;
+        }
+    }
+    for (const std::vector<Index>& alone : left_over)
+        for (const Index i : alone) {
+            if (joined[i] != unpaired) continue;
+            const Index host =
+                strongest(i, least_join, 0, [&](Index j) { return joined[j] != unpaired ? j : i; });
+            // Smoothing solves isolated vertices exactly, so one coarse vertex can take them all.
+            const bool is_isolated = graph.degree(i) == 0;
+            if (is_isolated && first_isolated == unpaired) first_isolated = i;
+            joined[i] = is_isolated ? first_isolated : (host == i ? i : joined[host]);
+        }
+
     std::vector<Index> first_group =
         context.map_chunks(n, graph.grain(), [&](Index begin, Index end) {
             Index n_groups = 0;
-            for (Index i = begin; i < end; ++i) {
-                joined[i] = leader[i];
-                if (leader[i] == unpaired) {
-                    const Index host = strongest(
-                        i, least_join, 0, [&](Index j) { return leader[j] != unpaired ? j : i; });
-                    joined[i] = host == i ? i : leader[host];
-                }
-                n_groups += joined[i] == i;
-            }
+            for (Index i = begin; i < end; ++i) n_groups += joined[i] == i;
             return n_groups;
         });
     first_group.push_back(0);

@@ -17,16 +17,29 @@ constexpr double stagnation = 0.85;
 // A level is visited twice if it costs this many times less, which keeps the cycle linear.
 constexpr double twice_shrinkage = 2.5;
 // Piecewise constant corrections are too stiff, so they are stretched.
-constexpr double overcorrection = 1.5;
-// Modes far below the block's last value are in the block already. This share of that value, as a
-// shift, keeps them from drowning the corrections.
-constexpr double shift_share = 0.0003;
-
-// A faster fall than this is luck, and will not be repeated.
-constexpr double best_rate = 0.15;
+constexpr double overcorrection = 1.8;
 
 double cost_of(const Problem& problem) {
     return problem.graph.n_entries() + 4.0 * problem.size();
+}
+
+// Sweeps see nothing of each other's blocks, so both ends of a heavy edge between blocks would
+// overshoot for ever. Adding half of such edges' weights to the diagonal damps them (Baker,
+// Falgout, Kolev and Yang, 2011).
+template <class T>
+Buffer<T> smoothing_diagonal(const Problem& problem, Index block, const Context& context) {
+    const Adjacency& graph = problem.graph;
+    Buffer<T> diagonal(problem.size());
+    context.for_chunks(problem.size(), block, [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) {
+            double outward = 0;
+            for (Index e = graph.offsets[i]; e < graph.offsets[i + 1]; ++e)
+                if (unsigned(graph.neighbors[e] - begin) >= unsigned(end - begin))
+                    outward += graph.weight(e);
+            diagonal[i] = T(problem.diagonal[i] + outward / 2);
+        }
+    });
+    return diagonal;
 }
 
 // A level, with the way down to the next: by elimination, by aggregation, or none at the bottom.
@@ -47,6 +60,8 @@ public:
             }
             elimination_.reset();
         }
+        diagonal_ = smoothing_diagonal<T>(op.problem, block_, op.context);
+        smoothed_.diagonal = diagonal_.data();
         repeats_ = budget > twice_shrinkage * cost_of(op.problem);
         const Adjacency& graph = op.problem.graph;
         aggregation_ = may_hide_bridges(graph, op.context)
@@ -65,17 +80,20 @@ public:
     }
 
     // Approximates the solution of (A + shift M) solution = rhs.
-    void cycle(T shift, const Block<T>& rhs, Block<T>& scratch, Block<T>& solution) {
+    void cycle(const T* shifts, const Block<T>& rhs, Block<T>& scratch, Block<T>& solution) {
         if (next_ && next_->rhs.cols != rhs.cols) next_->allocate(rhs.cols);
-        if (elimination_) return substitute(shift, rhs, solution);
+        if (elimination_) return substitute(shifts, rhs, solution);
         const Index width = rhs.cols;
+        // The null vector is of no use, and its rounding errors would drown the rest.
+        if (op_.size() == 1 && op_.problem.has_null_vector())
+            return void(std::ranges::fill(solution.values, T(0)));
         op_.context.for_chunks(op_.size(), block_, [&](Index begin, Index end) {
-            op_.sparse.sweep_forward(op_.view, {begin, end, width}, shift, rhs.row(0),
+            op_.sparse.sweep_forward(smoothed_, {begin, end, width}, shifts, rhs.row(0),
                                      scratch.row(0));
         });
-        if (next_) correct(shift, rhs, scratch);
+        if (next_) correct(shifts, rhs, scratch);
         op_.context.for_chunks(op_.size(), block_, [&](Index begin, Index end) {
-            op_.sparse.sweep_backward(op_.view, {begin, end, width}, shift, rhs.row(0),
+            op_.sparse.sweep_backward(smoothed_, {begin, end, width}, shifts, rhs.row(0),
                                       scratch.row(0), solution.row(0));
         });
     }
@@ -83,7 +101,7 @@ public:
 private:
     struct Coarser;
 
-    void substitute(T shift, const Block<T>& rhs, Block<T>& solution) {
+    void substitute(const T* shifts, const Block<T>& rhs, Block<T>& solution) {
         const auto& blocks = elimination_->blocks;
         op_.context.for_each(Index(blocks.size()), [&](Index b) {
             std::copy(rhs.row(blocks[b].begin), rhs.row(blocks[b].end),
@@ -91,14 +109,14 @@ private:
             op_.sparse.substitute_forward(blocks[b].view(), rhs.cols, solution.row(0),
                                           next_->rhs.row(0));
         });
-        next_->solve(shift);
+        next_->solve(shifts);
         op_.context.for_each(Index(blocks.size()), [&](Index b) {
-            op_.sparse.substitute_backward(blocks[b].view(), rhs.cols, shift,
+            op_.sparse.substitute_backward(blocks[b].view(), rhs.cols, shifts,
                                            next_->solution.row(0), solution.row(0));
         });
     }
 
-    void correct(T shift, const Block<T>& rhs, Block<T>& x) {
+    void correct(const T* shifts, const Block<T>& rhs, Block<T>& x) {
         const Groups& tasks = aggregation_->tasks;
         const Index* group_of = aggregation_->group_of.data();
         const Index grain = aggregation_->groups_per_task;
@@ -106,10 +124,10 @@ private:
             std::fill(next_->rhs.row(begin), next_->rhs.row(end), T(0));
             const RowRange members{tasks.starts[begin / grain], tasks.starts[begin / grain + 1],
                                    rhs.cols};
-            op_.sparse.restrict_residual(op_.view, members, shift, tasks.members.data(), group_of,
+            op_.sparse.restrict_residual(op_.view, members, shifts, tasks.members.data(), group_of,
                                          rhs.row(0), x.row(0), next_->rhs.row(0));
         });
-        next_->solve(shift);
+        next_->solve(shifts);
         // Two visits never overshoot. One may, and stretching that would compound until the cycle
         // is indefinite.
         const T factor = next_->level.repeats_ ? T(overcorrection) : T(1);
@@ -120,6 +138,8 @@ private:
 
     const Operator<T>& op_;
     Index block_ = independent_rows(op_.problem.graph, 4);
+    Buffer<T> diagonal_;
+    OperatorView<T> smoothed_ = op_.view;
     bool repeats_ = false;
     std::optional<Elimination<T>> elimination_;
     std::optional<Aggregation> aggregation_;
@@ -137,15 +157,15 @@ struct Level<T>::Coarser {
         solution = Block<T>(op.size(), width);
         scratch = Block<T>(level.elimination_ ? 0 : op.size(), width);
         second = Block<T>(level.repeats_ ? op.size() : 0, width);
-        shifts.resize(width);
+        values.resize(width);
     }
 
-    void solve(T shift) {
-        level.cycle(shift, rhs, scratch, solution);
+    void solve(const T* shifts) {
+        level.cycle(shifts, rhs, scratch, solution);
         if (!level.repeats_) return;
-        std::ranges::fill(shifts, -shift);
-        op.apply(solution, shifts.data(), rhs.row(0), rhs);
-        level.cycle(shift, rhs, scratch, second);
+        std::transform(shifts, shifts + rhs.cols, values.begin(), std::negate<T>());
+        op.apply(solution, values.data(), rhs.row(0), rhs);
+        level.cycle(shifts, rhs, scratch, second);
         op.for_rows(rhs.cols, [&](RowRange rows) {
             std::transform(solution.row(rows.begin), solution.row(rows.end), second.row(rows.begin),
                            solution.row(rows.begin), std::minus<T>());
@@ -158,27 +178,19 @@ struct Level<T>::Coarser {
     Block<T> solution;
     Block<T> scratch;
     Block<T> second;
-    std::vector<T> shifts;
+    std::vector<T> values;
 };
 
 }  // namespace
 
 template <class T>
-Preconditioner<T> multigrid_preconditioner(const Operator<T>& op) {
+Cycle<T> make_cycle(const Operator<T>& op) {
     // An iteration's own products and sums cost about two cycles, which a better solve may spare.
-    const double budget = 2 * cost_of(op.problem);
-    const double least_shift = rounding_floor * op.problem.norm;
-    return [finest = std::make_shared<Level<T>>(op, budget, true), least_shift](
-               const IterationState& state, const Block<T>& residuals, Block<T>& scratch,
-               Block<T>& corrections) {
-        const double shift =
-            std::max(std::min(shift_share * state.last_value(), finest->most_shift()), least_shift);
-        finest->cycle(T(shift), residuals, scratch, corrections);
-        return std::optional(Strength{state.last_value() + shift, best_rate});
-    };
+    const auto finest = std::make_shared<Level<T>>(op, 2 * cost_of(op.problem), true);
+    return {std::bind_front(&Level<T>::cycle, finest), finest->most_shift()};
 }
 
-template Preconditioner<float> multigrid_preconditioner(const Operator<float>&);
-template Preconditioner<double> multigrid_preconditioner(const Operator<double>&);
+template Cycle<float> make_cycle(const Operator<float>&);
+template Cycle<double> make_cycle(const Operator<double>&);
 
 }  // namespace eigencut

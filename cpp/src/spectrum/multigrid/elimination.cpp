@@ -148,7 +148,7 @@ private:
     void eliminate(Index i, Index limit) {
         Vertex& v = vertex(i);
         const Index degree = v.degree;
-        const double ground = lumped_.ground.empty() ? 0 : lumped_.ground[i];
+        const double ground = lumped_.ground_of(i);
         const double pivot = std::accumulate(v.weights.begin(), v.weights.end(), ground);
         if (degree == 0 || pivot <= least_pivot_share * lumped_.mean_value * lumped_.mass[i])
             return;
@@ -160,7 +160,7 @@ private:
             const double share = v.weights[s] / pivot;
             block_.shares.push_back({j, T(share)});
             lumped_.mass[j] += share * lumped_.mass[i];
-            if (ground > 0) lumped_.ground[j] += share * ground;
+            if (ground != 0) lumped_.ground[j] += share * ground;
             if (vertex(j).is_open()) vertex(j).remove(i);
             for (Index t = 0; t < s; ++t) link(j, v.neighbors[t], share * v.weights[t]);
         }

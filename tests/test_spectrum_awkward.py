@@ -1,0 +1,202 @@
+"""Uneven weights, light vertices, hubs and long paths."""
+
+import numpy as np
+import pytest
+from differential import EPS, SOLVERS, check_spectrum
+from differential_large import lattice, undirected
+from scipy import linalg, sparse
+from scipy.sparse.linalg import spsolve
+
+import eigencut as ec
+
+rng = np.random.default_rng
+
+
+def path(n, weights=1.0):
+    return undirected(np.arange(n - 1), np.arange(1, n), weights)
+
+
+def path_values(n):
+    return 4 * np.sin(np.pi * np.arange(n) / n / 2) ** 2
+
+
+def with_hub(adjacency):
+    spokes = np.ones((1, adjacency.shape[0]))
+    return sparse.block_array([[adjacency, spokes.T], [spokes, None]], format="csr")
+
+
+def random_edges(n, per_vertex, seed=0):
+    others = np.concatenate([rng(seed + i).permutation(n) for i in range(per_vertex)])
+    return np.tile(np.arange(n), per_vertex), others
+
+
+@pytest.mark.parametrize(("n", "decades"), [(20_000, 12), (50_000, 16), (100_000, 6)])
+def test_no_bound_is_above_the_cut_around_one_edge(n, decades):
+    edges = random_edges(n, 3)
+    adjacency = undirected(*edges, 10 ** -rng(1).uniform(0, decades, 3 * n))
+    degrees, upper = adjacency.sum(1), sparse.triu(adjacency).tocoo()
+    volumes = degrees[upper.row] + degrees[upper.col]
+    cuts = volumes - 2 * upper.data
+    best = (cuts / volumes + cuts / (degrees.sum() - volumes)).min() + 200 * EPS
+
+    spectrum = ec.eigenpairs(adjacency, 2, "normalized", "multilevel")
+    assert spectrum.solver == "multilevel"
+    assert spectrum.values[1] <= best * (1 + 1e-6)
+    assert ec.spectral_cut(adjacency, "normalized_cut", refine=False).lower_bound <= best
+    assert ec.cluster(adjacency, 2, "normalized").lower_bound <= best
+
+
+@pytest.mark.parametrize(
+    "edges", [random_edges(30_000, 5), lattice(200, 150)], ids=["random", "grid"]
+)
+@pytest.mark.parametrize("spread", [2, 4])
+def test_multigrid_takes_few_steps_on_uneven_weights(edges, spread):
+    adjacency = undirected(*edges, rng(0).lognormal(0, spread, len(edges[0])))
+    spectrum = ec.eigenpairs(adjacency, 10, "normalized", "multilevel")
+    assert (spectrum.solver, spectrum.iterations < 40) == ("multilevel", True)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("lightness", [1e-8, 1e-30, 1e-200])
+def test_the_entries_of_light_vertices_follow_from_the_heavy_ones(lightness, solver):
+    """A single vertex, a fading chain, and a pair that holds a low eigenvector of its own."""
+    n = 500
+    sources, targets = lattice(25, 20)
+    extra = [(7, n, 1), (300, n + 1, 1), (n + 1, n + 2, 1e-5), (n + 2, n + 3, 1e-10)]
+    extra += [(480, n + 4, 1e-3), (n + 4, n + 5, 1)]
+    first, second, weights = map(np.array, zip(*extra, strict=True))
+    weights = np.r_[np.ones(len(sources)), lightness * weights]
+    adjacency = undirected(np.r_[sources, first], np.r_[targets, second], weights)
+    spectrum = ec.eigenpairs(adjacency, 5, "random_walk", solver)
+    assert solver in ("auto", spectrum.solver)
+    check_spectrum(adjacency.toarray(), spectrum, "random_walk")
+
+    walk = (adjacency / adjacency.sum(1)[:, None]).tocsr()
+    assert abs(spectrum.vectors[n + 4, 1]) > 0.1 / np.sqrt(lightness)
+    for value, vector in zip(spectrum.values[2:], spectrum.vectors.T[2:], strict=True):
+        inner = (1 - value) * sparse.eye_array(6) - walk[n:, n:]
+        expected = spsolve(inner.tocsc(), walk[n:, :n] @ vector[:n])
+        assert vector[n:] == pytest.approx(expected, abs=1e-3 * abs(vector[:n]).max())
+
+
+def test_the_entries_of_a_whole_light_half_follow_too():
+    n = 30_000
+    sources, targets = random_edges(n, 4)
+    is_light = np.maximum(sources, targets) >= n // 2
+    ring = np.arange(n // 2)
+    weights = np.r_[np.where(is_light, 1e-40, 1e-4), np.ones(len(ring))]
+    adjacency = undirected(np.r_[sources, ring], np.r_[targets, np.roll(ring, 1)], weights)
+    spectrum = ec.eigenpairs(adjacency, 3, "random_walk")
+    vectors = spectrum.vectors
+    stepped = adjacency @ vectors / adjacency.sum(1)[:, None]
+    errors = abs(stepped - (1 - spectrum.values) * vectors)[n // 2 :]
+    assert errors.max() < 1e-3 * abs(vectors[: n // 2]).max()
+
+
+def test_an_outlier_under_a_gaussian_kernel_stays_with_its_neighbours():
+    blobs = rng(0).normal(0, 0.5, (600, 2)) + np.repeat([[0, 0], [3, 0]], 300, axis=0)
+    graph = ec.similarity_graph(np.r_[blobs, [[0, 9]]], "full", metric="sqeuclidean", gamma=1)
+    labels = ec.cluster(graph, 2, "random_walk").labels
+    assert np.bincount(labels).min() > 290
+    assert labels[-1] == labels[0]
+
+
+@pytest.mark.parametrize("weight", [1e3, 1e6, 1e9, 1e12])
+@pytest.mark.parametrize("edges", [lattice(30, 40), random_edges(1200, 3)], ids=["grid", "random"])
+def test_adjacency_values_beside_a_heavy_edge(edges, weight):
+    weights = np.ones(len(edges[0]))
+    weights[700] = weight
+    adjacency = undirected(*edges, weights)
+    truth = linalg.eigvalsh(adjacency.toarray())[:-5:-1]
+    spectrum = ec.eigenpairs(adjacency, 4, "adjacency")
+    assert spectrum.values == pytest.approx(truth, rel=1e-6, abs=100 * EPS * weight)
+
+
+def crowded_cases():
+    n = 20_000
+    ring = undirected(np.arange(n), np.roll(np.arange(n), 1))
+    waves = np.sort(4 * np.sin(np.pi * np.arange(1, n) / n) ** 2)
+    yield "wheel", with_hub(ring), "unnormalized", np.r_[0, 1 + waves]
+    yield "wheel", with_hub(ring), "normalized", np.r_[0, (1 + waves) / 3]
+    yield "wheel", with_hub(ring), "adjacency", np.r_[1 + np.sqrt(1 + n), 2 - waves]
+
+    for shape in (150, 130), (30, 27, 25):
+        grid = undirected(*lattice(*shape))
+        values = np.sort(sum(np.ix_(*map(path_values, shape))), axis=None)
+        yield "lattice and hub", with_hub(grid), "unnormalized", np.r_[0, 1 + values[1:]]
+        yield "lattice and hubs", with_hub(with_hub(grid)), "unnormalized", np.r_[0, 2 + values[1:]]
+
+    spine, legs = 2000, 9
+    feet = spine + np.arange(spine * legs)
+    caterpillar = undirected(np.r_[1:spine, feet], np.r_[: spine - 1, feet % spine])
+    along = 2 * np.cos(np.pi * np.arange(1, spine) / (spine + 1))
+    yield "caterpillar", caterpillar, "adjacency", (along + np.sqrt(along**2 + 4 * legs)) / 2
+
+
+@pytest.mark.parametrize("k", [2, 8])
+@pytest.mark.parametrize("case", list(crowded_cases()), ids=lambda case: f"{case[0]}, {case[2]}")
+def test_values_that_crowd_together_far_from_zero_take_few_steps(case, k):
+    _, adjacency, matrix, truth = case
+    spectrum = ec.eigenpairs(adjacency, k, matrix)
+    assert spectrum.values == pytest.approx(truth[:k], rel=1e-6)
+    assert (spectrum.solver, spectrum.iterations < 50) == ("multilevel", True)
+
+
+def test_the_values_of_a_weighted_star_lie_between_its_weights():
+    weights = np.sort(rng(0).uniform(1, 2, 30_000))
+    star = undirected(np.zeros(30_000, int), np.arange(1, 30_001), weights)
+    spectrum = ec.eigenpairs(star, 6)
+    assert (spectrum.solver, spectrum.iterations < 60) == ("multilevel", True)
+    # Between two weights, 1 + sum of w / (w - value) rises through 0 at the eigenvalue.
+    for j, value in enumerate(spectrum.values[1:]):
+        low, high = value * (1 - 1e-6), value * (1 + 1e-6)
+        assert high > weights[j]
+        assert low < weights[j + 1]
+        assert low <= weights[j] or 1 + (weights / (weights - low)).sum() < 0
+        assert high >= weights[j + 1] or 1 + (weights / (weights - high)).sum() > 0
+
+
+def test_a_star_has_zeros_after_its_first_adjacency_value():
+    n = 30_000
+    star = undirected(np.zeros(n, int), np.arange(1, n + 1))
+    values = ec.eigenpairs(star, 4, "adjacency").values
+    assert values == pytest.approx([np.sqrt(n), 0, 0, 0], rel=1e-6, abs=100 * EPS * np.sqrt(n))
+
+
+def band(n, width):
+    upper = sparse.diags_array([1.0] * width, offsets=range(1, width + 1), shape=(n, n))
+    return (upper + upper.T).tocsr()
+
+
+@pytest.mark.parametrize("matrix", ["unnormalized", "normalized"])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: path(300_000),
+        lambda: path(50_000, rng(0).lognormal(0, 1, 49_999)),
+        lambda: band(50_000, 5),
+        lambda: band(3000, 60),
+    ],
+    ids=["path", "weighted path", "narrow band", "wide band"],
+)
+def test_long_paths_and_bands_are_put_in_their_exact_order(make, matrix):
+    adjacency = make()
+    shuffle = rng(1).permutation(adjacency.shape[0])
+    steps = np.diff(shuffle[ec.spectral_ordering(adjacency[shuffle][:, shuffle], matrix)])
+    assert set(steps) in ({1}, {-1})
+
+
+def test_a_large_dense_problem_matches_lapack_and_can_be_cancelled():
+    weights = np.triu(rng(0).lognormal(0, 2, (400, 400)), 1)
+    spectrum = ec.eigenpairs(weights + weights.T, 400, solver="dense")
+    assert spectrum.solver == "dense"
+    check_spectrum(weights + weights.T, spectrum, "unnormalized", 1e-12)
+
+    reports = []
+
+    def cancel_at_the_third(stage, fraction):
+        reports.append(stage)
+        return 1 / (3 - len(reports))
+
+    with pytest.raises(ZeroDivisionError):
+        ec.eigenpairs(path(3000), 5, solver="dense", progress=cancel_at_the_third)
