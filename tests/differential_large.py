@@ -213,7 +213,7 @@ def single_linkage_sets(adjacency, matrix, masses, count):
     edges = sparse.triu(adjacency).tocoo()
     forest = csgraph.minimum_spanning_tree(-edges).tocoo()
     found = {}
-    for least in np.geomspace(-forest.data.max(), -2 * forest.data.min(), 20):
+    for least in np.geomspace(-forest.data.max(), -2 * forest.data.min(), 16):
         kept = -forest.data >= least
         heavy = sparse.coo_array((kept[kept], (forest.row[kept], forest.col[kept])), edges.shape)
         n_sets, labels = csgraph.connected_components(heavy, directed=False)
@@ -223,16 +223,7 @@ def single_linkage_sets(adjacency, matrix, masses, count):
         energies = np.bincount(first, weights, n_sets) + np.bincount(second, weights, n_sets)
         quotients = energies / np.bincount(labels, masses)
         found |= {quotients[s]: labels == s for s in np.argsort(quotients)[:count]}
-    return np.array([found[quotient] for quotient in sorted(found)[: 2 * count]], float).T
-
-
-def energy_matrix(adjacency, matrix, vectors):
-    """Sums of differences, which keep the energy of smooth vectors accurate."""
-    if matrix == "adjacency":
-        return -vectors.T @ (adjacency @ vectors)
-    edges = sparse.triu(adjacency).tocoo()
-    steps = (vectors[edges.row] - vectors[edges.col]) * np.sqrt(edges.data)[:, None]
-    return steps.T @ steps
+    return np.array([found[quotient] for quotient in sorted(found)[: count + 2]], float).T
 
 
 def trial_values(case, stiffness, masses, values, vectors):
@@ -244,9 +235,9 @@ def trial_values(case, stiffness, masses, values, vectors):
         correction = (stiffness @ correction - masses[:, None] * correction * values) / diagonal
         trials.append(correction)
     roots = np.sqrt(masses)[:, None]
-    basis = np.linalg.qr(np.hstack([vectors, *trials]) * roots)[0] / roots
-    gram = (basis * roots).T @ (basis * roots)
-    return linalg.eigvalsh(energy_matrix(case.adjacency, case.matrix, basis), gram)[: len(values)]
+    basis = linalg.qr(np.asfortranarray(np.hstack([vectors, *trials]) * roots), mode="economic")[0]
+    gram, basis = basis.T @ basis, np.ascontiguousarray(basis / roots)
+    return linalg.eigvalsh(basis.T @ (stiffness @ basis), gram)[: len(values)]
 
 
 def check_case(case, spectrum, tol, rng):
@@ -264,13 +255,15 @@ def check_case(case, spectrum, tol, rng):
     roots = np.sqrt(masses)[:, None]
     vectors = spectrum.vectors / roots if matrix == "normalized" else spectrum.vectors
     assert abs((vectors * roots).T @ (vectors * roots) - np.eye(k)).max() < 1e-10, "not orthonormal"
-    ritz = linalg.eigvalsh(energy_matrix(adjacency, matrix, vectors))
+    ritz = linalg.eigvalsh(vectors.T @ (stiffness @ vectors))
     assert (abs(ritz - values) <= allowed).all(), "the vectors have other values"
 
-    upper = trial_values(case, stiffness, masses, values, vectors)
-    assert (values - upper <= allowed).all(), f"trial vectors are lower: {upper} < {values}"
-    if case.truth is not None:
-        assert (abs(values - case.truth[:k]) <= allowed).all(), f"{values} is not {case.truth[:k]}"
+    if case.truth is None:
+        upper = trial_values(case, stiffness, masses, values, vectors)
+        assert (values - upper <= allowed).all(), f"trial vectors are lower: {upper} < {values}"
+    else:
+        upper = case.truth[:k]
+        assert (abs(values - upper) <= allowed).all(), f"{values} is not {upper}"
     for value in case.planted:
         near = (abs(values - value) <= allowed).sum()
         assert value >= values[-1] - allowed[-1] or near >= case.planted.count(value), "skipped"

@@ -142,6 +142,7 @@ def spectral_ordering(
     """Vertex positions, component by component, each in the order of its own Fiedler vector.
 
     "normalized" orders by the random walk's vector, which is free of the degrees' scaling. The
+    vector is refined beyond `tol`, so that long paths and bands come out in their exact order. The
     parameters are those of `eigenpairs`.
     """
     with _options(matrix, solver, tol, seed, n_threads, progress) as options:

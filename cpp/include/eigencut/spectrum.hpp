@@ -34,7 +34,8 @@ struct Spectrum {
 Spectrum eigenpairs(const Graph& graph, Index k, const SpectrumOptions& options = {});
 std::vector<double> fiedler_vector(const Graph& graph, const SpectrumOptions& options = {});
 double algebraic_connectivity(const Graph& graph, const SpectrumOptions& options = {});
-/// The vertices, component by component, each in the order of its own Fiedler vector.
+/// The vertices, component by component, each in the order of its own Fiedler vector. That is
+/// refined beyond `tol`, so that long paths and bands come out in their exact order.
 std::vector<Index> spectral_ordering(const Graph& graph, const SpectrumOptions& options = {});
 
 }  // namespace eigencut

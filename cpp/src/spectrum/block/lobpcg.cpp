@@ -177,8 +177,10 @@ bool Lobpcg<T>::widen_if_flat(const Goal& goal, const Observation& step, double 
     const double height = step.last_value() - origin;
     // Random vectors all look alike at first, so values that still fall fast must be flatter.
     const bool has_slowed = step.falls.tail<1>()[0] < 0.1 * height;
-    const double flatness = width() >= cheap_width ? 1e-4 : (has_slowed ? 0.05 : 0.005);
     const Index last = goal.n_exact() - 1;
+    const double per_guard = has_slowed ? 0.016 : 0.0016;
+    const double flatness =
+        width() >= cheap_width ? 1e-4 : per_guard * std::min(3, Index(values_.size()) - 1 - last);
     const double gap = step.last_value() - values_[last];
     // Many values that agree to the tolerance are one repeated value, which may fill any block.
     const bool is_repeated =
