@@ -1,7 +1,5 @@
 // The block route starts with the polynomial and in single precision where it can. Its vectors
 // carry over when it changes to multigrid or to double precision.
-#include <ranges>
-
 #include "spectrum/block/chebyshev.hpp"
 #include "spectrum/multigrid/iteration.hpp"
 #include "spectrum/polish.hpp"
@@ -73,12 +71,12 @@ std::optional<Pairs> solve_block(const Problem& problem, const Goal& goal, Solve
     if (goal.tol >= least_single_tol && problem.mass_spread < most_single_spread) {
         Goal single = goal;
         single.least_tol = least_single_tol;
-        const auto is_resolved = [&](Index j) {
+        bool is_resolved = advance<float>(problem, single, stage, context);
+        for (Index j = 0; is_resolved && j < goal.count; ++j) {
             const double value = stage.pairs.values[j];
-            return single.allowed_error(j, value) == goal.allowed_error(j, value);
-        };
-        if (advance<float>(problem, single, stage, context) &&
-            std::ranges::all_of(std::views::iota(0, goal.count), is_resolved)) {
+            is_resolved = single.allowed_error(j, value) == goal.allowed_error(j, value);
+        }
+        if (is_resolved) {
             if (auto found = polish(problem, goal, std::move(stage.pairs), context)) return found;
             stage = {solver};
         }

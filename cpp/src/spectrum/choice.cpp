@@ -1,6 +1,5 @@
 // Which route to take, and which to hand over to.
 #include <cmath>
-#include <ranges>
 
 #include "spectrum/block/lobpcg.hpp"
 #include "spectrum/multigrid/elimination.hpp"
@@ -29,7 +28,9 @@ std::optional<Index> depth_without_hubs(const Problem& problem, const Context& c
     const auto is_ordinary = [&](Index i) {
         return graph.n_neighbors(i) <= graph.size() / most_per_neighbor || !is_hub(graph, i);
     };
-    if (std::ranges::all_of(std::views::iota(0, graph.size()), is_ordinary)) return problem.depth;
+    Index n_ordinary = 0;
+    for (Index i = 0; i < graph.size(); ++i) n_ordinary += Index(is_ordinary(i));
+    if (n_ordinary == graph.size()) return problem.depth;
     if (problem.unit_mass) return std::nullopt;
     std::vector<Index> rest;
     std::vector<Index> position(graph.size(), -1);
