@@ -89,7 +89,7 @@ def test_cluster_points(run):
 
 def test_partition_balances_the_files_vertex_weights(run):
     Path("path.graph").write_text("4 3 10\n3 2\n1 1 3\n1 2 4\n1 3\n")
-    run("partition path.graph --imbalance 0 --metis-output parts")
+    assert "in vertex weights" in run("partition path.graph --imbalance 0 --metis-output parts")
     assert Path("parts").read_text() == "0\n1\n1\n1\n"
     printed = run("partition path.graph --imbalance 0 --balance vertices -o -")
     assert printed == "vertex,label\n1,0\n2,0\n3,1\n4,1\n"
@@ -149,10 +149,12 @@ def test_pictures(run, command, start):
         ("cluster in.csv -k many", "-k must be an integer"),
         ("embed in.csv -k 7", "-k must be at most 6"),
         ("partition in.csv --metis-output out --largest-component", "every vertex"),
+        ("partition two.graph", "pass --balance vertices or --balance volume"),
     ],
 )
 def test_an_error_is_one_line_and_changes_nothing(capsys, command, message):
     Path("either.txt").write_text("1 2 1999\n2 3 2000\n")
+    Path("two.graph").write_text("2 1 10 2\n7 0 2\n8 1 1\n")
     Path("old.csv").write_text("old")
     Path("link.csv").symlink_to("in.csv")
     before = {path: path.read_bytes() for path in Path().iterdir()}

@@ -1,7 +1,9 @@
 """The estimators, against scikit-learn's own and its conformance suite."""
 
 import pickle
+import tracemalloc
 
+import joblib
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -12,14 +14,15 @@ from sklearn import cluster, manifold
 from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import adjusted_rand_score
-from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.metrics.pairwise import pairwise_kernels, rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import kneighbors_graph
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import estimator_html_repr
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from eigencut import Graph, SpectralClustering, SpectralEmbedding
+from eigencut import Graph, SpectralClustering, SpectralEmbedding, similarity_graph
 
 STRIP = np.random.default_rng(0).random((120, 2)) * [5, 2]
 BLOBS, BLOB_LABELS = make_blobs(
@@ -98,6 +101,21 @@ def test_the_affinities_are_those_of_scikit_learn(options, data):
     )
 
 
+@pytest.mark.parametrize(
+    ("affinity", "kernel", "gamma"),
+    [("chi2", "chi2", 30), ("laplacian", "laplacian", 30), ("rbf", "rbf", 5), ("auto", "rbf", 5)],
+)
+def test_kernels_of_single_precision_rows_are_in_double(affinity, kernel, gamma):
+    rows = STRIP.astype(np.float32)
+    expected = pairwise_kernels(rows.astype(np.float64), metric=kernel, gamma=gamma)
+    assert expected.min() < 1e-50
+    single, double = (SpectralClustering(2, affinity=affinity, gamma=gamma) for _ in range(2))
+    np.testing.assert_allclose(single.fit(rows).affinity_matrix_, expected, rtol=1e-11)
+    double.fit(rows.astype(np.float64))
+    new = rows[:9] + 0.1
+    np.testing.assert_array_equal(single.transform(new), double.transform(new.astype(np.float64)))
+
+
 def test_a_gamma_means_rbf():
     np.testing.assert_allclose(
         SpectralClustering(2, gamma=0.7).fit(STRIP).affinity_matrix_, rbf_kernel(STRIP, gamma=0.7)
@@ -154,19 +172,19 @@ def test_copies_stay_together():
     assert len(set(zip(source, labels, strict=True))) == len(STRIP)
 
 
-@pytest.mark.parametrize(
-    ("options", "rows"),
-    [
-        ({}, lambda new, training: new),
-        ({}, lambda new, training: sparse.csr_array(new)),
-        ({"affinity": "nearest_neighbors"}, lambda new, training: new),
-        ({"gamma": 0.5}, lambda new, training: new),
-        ({"affinity": "laplacian", "gamma": 0.3}, lambda new, training: new),
-        ({"affinity": "precomputed"}, lambda new, training: rbf_kernel(new, training, 0.03)),
-        ({"affinity": "precomputed"}, lambda *both: sparse.csr_matrix(rbf_kernel(*both).round(3))),
-        ({"affinity": "precomputed_nearest_neighbors"}, cdist),
-    ],
-)
+KINDS_OF_ROWS = [
+    ({}, lambda new, training: new),
+    ({}, lambda new, training: sparse.csr_array(new)),
+    ({"affinity": "nearest_neighbors"}, lambda new, training: new),
+    ({"gamma": 0.5}, lambda new, training: new),
+    ({"affinity": "laplacian", "gamma": 0.3}, lambda new, training: new),
+    ({"affinity": "precomputed"}, lambda new, training: rbf_kernel(new, training, 0.03)),
+    ({"affinity": "precomputed"}, lambda *both: sparse.csr_matrix(rbf_kernel(*both).round(3))),
+    ({"affinity": "precomputed_nearest_neighbors"}, cdist),
+]
+
+
+@pytest.mark.parametrize(("options", "rows"), KINDS_OF_ROWS)
 def test_new_rows_join_their_blob(options, rows):
     training, new = BLOBS[:110], BLOBS[110:]
     model = SpectralClustering(3, **options).fit(rows(training, training))
@@ -176,6 +194,58 @@ def test_new_rows_join_their_blob(options, rows):
     np.testing.assert_array_equal(model.predict(rows(training, training)), model.labels_)
     closest = cdist(model.transform(rows(new, training)), model.embedding_).argmin(axis=1)
     np.testing.assert_array_equal(model.labels_[closest], labels)
+
+
+@pytest.mark.parametrize(("options", "rows"), KINDS_OF_ROWS)
+@pytest.mark.parametrize("method", ["fit_transform", "fit_predict"])
+def test_the_caller_may_overwrite_the_input_and_the_result(options, rows, method):
+    def state(model):
+        new = rows(BLOBS[110:], BLOBS[:110])
+        return [model.predict(new), model.transform(new), dense(model.affinity_matrix_)]
+
+    untouched = SpectralClustering(3, **options).fit(rows(BLOBS[:110], BLOBS[:110]))
+    model, given = SpectralClustering(3, **options), rows(BLOBS[:110], BLOBS[:110]).copy()
+    getattr(model, method)(given)[:] = 0
+    (given.data if sparse.issparse(given) else given)[:] = 1
+    np.testing.assert_equal(state(model), state(untouched))
+
+
+def test_precomputed_distances_are_not_kept():
+    distances = cdist(STRIP, STRIP)
+    model = SpectralClustering(2, affinity="precomputed_nearest_neighbors").fit(distances)
+    assert len(pickle.dumps(model)) < distances.nbytes / 2
+
+
+@pytest.mark.parametrize("estimator", [SpectralClustering, SpectralEmbedding])
+def test_showing_an_estimator_does_not_build_its_affinities(estimator):
+    n = 1000
+    model = estimator(2, affinity="rbf").fit(np.random.default_rng(0).random((n, 2)))
+    tracemalloc.start()
+    try:
+        page, names = estimator_html_repr(make_pipeline(model)), dir(model)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 4 * n**2
+    assert estimator.__name__ in page
+    assert {"embedding_", "transform"} <= set(names)
+    assert model.affinity_matrix_.shape == (n, n)
+
+
+@pytest.mark.parametrize(
+    ("n_jobs", "n_threads"), [(None, None), (3, 3), (-1, 6), (-2, 5), (-6, 1), (-9, 1)]
+)
+def test_jobs_are_counted_as_joblib_does(monkeypatch, n_jobs, n_threads):
+    asked = []
+
+    def watched(*arguments, **options):
+        asked.append(options["n_threads"])
+        return similarity_graph(*arguments, **options)
+
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 6)
+    monkeypatch.setattr("eigencut._estimators.affinities.similarity_graph", watched)
+    SpectralEmbedding(n_jobs=n_jobs).fit(STRIP)
+    assert asked == [n_threads]
 
 
 @pytest.mark.parametrize("affinity", ["auto", "nearest_neighbors", "rbf", rbf_kernel])
@@ -233,6 +303,7 @@ def test_embedding_a_disconnected_graph_warns():
     [
         ({"affinity": "knn"}, "affinity must be one of"),
         ({"affinity": "precomputed"}, "must be square"),
+        ({"affinity": "precomputed_nearest_neighbors"}, "must be square"),
         ({"affinity": "additive_chi2"}, "negative"),
         ({"assign_labels": "qr"}, "assign_labels must be one of"),
         ({"eigen_solver": "eigh"}, "eigen_solver must be one of"),

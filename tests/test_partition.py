@@ -93,6 +93,28 @@ def test_volumes_and_given_weights_are_balanced(n_parts):
         check_partition(adjacency, result, n_parts, 0.001, weights)
 
 
+def test_a_files_vertex_weights_are_balanced_by_default(tmp_path):
+    (file := tmp_path / "path.graph").write_text("4 3 10\n3 2\n1 1 3\n1 2 4\n1 3\n")
+    graph = ec.read_graph(file)
+    for given, balance, name, labels in [
+        (graph, "auto", "vertex weights", [0, 1, 1, 1]),
+        (graph, "vertices", "vertices", [0, 0, 1, 1]),
+        (graph, "volume", "volume", [0, 0, 1, 1]),
+        (graph, [1, 1, 1, 3], "vertex weights", [0, 0, 0, 1]),
+        (graph.to_scipy(), "auto", "vertices", [0, 0, 1, 1]),
+    ]:
+        result = ec.partition(given, 2, 0, balance)
+        assert (result.balance, result.labels.tolist()) == (name, labels)
+    assert ec.partition(graph).labels.tolist() == [0, 1, 1, 1]
+
+
+def test_several_weights_for_a_vertex_need_a_choice(tmp_path):
+    (file := tmp_path / "two.graph").write_text("2 1 10 2\n7 0 2\n8 1 1\n")
+    with pytest.raises(ValueError, match=r"each vertex 2 weights.*balance='vertices'"):
+        ec.partition(ec.read_graph(file))
+    assert ec.partition(ec.read_graph(file), balance="vertices").labels.tolist() == [0, 1]
+
+
 def test_uneven_weights_fail_only_where_no_packing_exists():
     rng = np.random.default_rng(1)
     labellings = np.array(list(itertools.product(range(3), repeat=8)))

@@ -43,6 +43,7 @@ class Graph:
         For directed input: (A + A.T) / 2, the larger of A and A.T, or A + A.T.
     weight : str or None
         The networkx edge attribute that holds the weights. None gives every edge weight 1.
+        Either way, a multigraph's parallel edges add up.
     n_threads : int, optional
         The most threads to use.
     """
@@ -61,12 +62,14 @@ class Graph:
     ) -> None:
         matrix: Any = adjacency
         names = vertex_weights = None
+        keep_entries = weight is not None
         if isinstance(matrix, Graph):
             matrix, names, vertex_weights = matrix.to_scipy(), matrix.names, matrix.vertex_weights
         elif is_networkx(matrix):
             matrix, names = networkx_matrix(matrix, weight), name_array(matrix)
+            keep_entries = True  # Without weights, they count the parallel edges.
         with naming_vertices(names):
-            checked = read_matrix(matrix, symmetrize, weight is not None, n_threads)
+            checked = read_matrix(matrix, symmetrize, keep_entries, n_threads)
         self._adopt(checked, names, vertex_weights)
 
     @classmethod

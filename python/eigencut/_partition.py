@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from eigencut._arguments import Progress, choice, integer, real_array, running
 from eigencut._core import cut as core
-from eigencut._graph import GraphLike, Names, as_graph
+from eigencut._graph import Graph, GraphLike, Names, as_graph
 from eigencut._stored import Result
+
+_BALANCES = {"auto": None, **core.Balance.__members__}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +32,8 @@ class Partition(Result):
         The weight of the edges between parts.
     imbalance : float
         The fraction by which the heaviest part exceeds the rounded-up mean, or 0.
+    balance : {"vertices", "volume", "vertex weights"} or None
+        What was balanced. None in a pickle that does not record it.
     names : ndarray or None
         The graph's vertex names.
     """
@@ -38,7 +42,11 @@ class Partition(Result):
     n_parts: int
     cut_weight: float
     imbalance: float
+    balance: str | None
     names: Names
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__({"balance": None, **state})
 
     def __repr__(self) -> str:
         return (
@@ -52,7 +60,7 @@ def partition(
     graph: GraphLike,
     n_parts: int = 2,
     imbalance: float = 0.03,
-    balance: Literal["vertices", "volume"] | ArrayLike = "vertices",
+    balance: Literal["auto", "vertices", "volume"] | ArrayLike = "auto",
     initial: ArrayLike | None = None,
     *,
     seed: int = 0,
@@ -69,9 +77,9 @@ def partition(
         From 1 to the number of vertices.
     imbalance : float
         No part weighs more than ``1 + imbalance`` times the mean, rounded up.
-    balance : {"vertices", "volume"} or array
+    balance : {"auto", "vertices", "volume"} or array
         What a part weighs: its vertex count, its sum of degrees, or its sum of these weights.
-        Pass ``graph.vertex_weights`` for those of a METIS file.
+        "auto" is the vertex weights of a METIS file if the graph has them, and else "vertices".
     initial : array of int, optional
         A label from 0 to ``n_parts - 1`` per vertex, to rebalance and refine. The parts keep their
         numbers.
@@ -79,21 +87,35 @@ def partition(
     Raises
     ------
     ValueError
-        If the vertices' weights are too large or uneven for the balance to be met.
+        If the vertices' weights are too large or uneven for the balance to be met, or if "auto"
+        finds several weights for each vertex.
     """
     n_parts = integer("n_parts", n_parts)
     if not isinstance(imbalance, Real):
         raise ValueError(f"imbalance must be a number, but is {imbalance!r}")
     checked = as_graph(graph, n_threads)
-    masses: core.Balance | NDArray[Any]
-    if balance is None or isinstance(balance, str):
-        masses = choice("balance", balance, core.Balance.__members__)
-    else:
-        masses = _per_vertex("balance", balance, checked.n_vertices).astype(np.float64)
+    balanced, masses = _masses(checked, balance)
     labels = np.empty(0, np.int32) if initial is None else _labels(initial, checked.n_vertices)
     with running(seed, n_threads, progress) as run:
         fields = core.partition(checked._core, n_parts, float(imbalance), masses, labels, run)
-    return Partition(**fields, n_parts=n_parts, names=checked.names)
+    return Partition(**fields, n_parts=n_parts, balance=balanced, names=checked.names)
+
+
+def _masses(graph: Graph, balance: ArrayLike | None) -> tuple[str, core.Balance | NDArray[Any]]:
+    """The name of what is balanced, and what each vertex weighs: by a rule, or as a number."""
+    if balance is not None and not isinstance(balance, str):
+        return "vertex weights", _per_vertex("balance", balance, graph.n_vertices).astype(
+            np.float64
+        )
+    if (rule := choice("balance", balance, _BALANCES)) is not None:
+        return str(balance), rule
+    weights = graph.vertex_weights
+    if weights is not None and weights.ndim > 1:
+        raise ValueError(
+            f"the file gives each vertex {weights.shape[1]} weights, and only one can be balanced; "
+            "pass balance='vertices' or balance='volume'"
+        )
+    return _masses(graph, "vertices" if weights is None else weights)
 
 
 def _per_vertex(name: str, values: ArrayLike, n_vertices: int) -> NDArray[Any]:

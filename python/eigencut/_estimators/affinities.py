@@ -119,6 +119,11 @@ class Connectivity(ByDistance):
 class PrecomputedConnectivity(Connectivity):
     """The same, where each row holds its distances to the training rows."""
 
+    def __init__(self, distances: Any, n_neighbors: int, run: Run) -> None:
+        super().__init__(distances, n_neighbors, run)
+        # Later searches need only the number of training rows, so a small matrix stands in.
+        self.training = sparse.eye_array(distances.shape[0], format="csr")
+
     def nearest(self, new: Any, run: Run) -> tuple[NDArray[Any], NDArray[Any]]:
         k = min(self.n_neighbors, self.training.shape[0])
         finder = NearestNeighbors(n_neighbors=k, metric="precomputed").fit(self.training)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
 import warnings
 from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Any
 
+import joblib
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
@@ -66,9 +66,14 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         )
 
     def fit_transform(self, X: Any, y: object = None) -> NDArray[np.float64]:
-        """Fit, and return `embedding_`."""
+        """Fit, and return a copy of `embedding_`."""
         self.fit(X, y)
-        return self.embedding_
+        return self.embedding_.copy()
+
+    def __dir__(self) -> list[str]:
+        # scikit-learn's listing and notebook display read every name, and this one builds a matrix.
+        names = [name for name in object.__dir__(self) if name != "affinity_matrix_"]
+        return [name for name in names if hasattr(self, name)]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "embedding_")
@@ -93,11 +98,17 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
             X,
             reset=fitting,
             accept_sparse="csr",
-            dtype=[np.float64, np.float32],
+            dtype=np.float64 if self._is_kernel() else [np.float64, np.float32],
             ensure_min_samples=2 if fitting else 1,
             # The core checks coordinates faster, and names the place.
             ensure_all_finite=self.affinity not in ("auto", "nearest_neighbors", "rbf"),
         )
+
+    def _is_kernel(self) -> bool:
+        """Whether a formula gives the affinities. In single precision they would underflow."""
+        if self.affinity == "auto":
+            return self.gamma is not None
+        return self.affinity == "rbf" or self.affinity not in AFFINITIES
 
     def _make_affinity(
         self,
@@ -113,6 +124,9 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
                 "if it holds affinities, pass affinity='precomputed'",
                 stacklevel=3,
             )
+        if self.affinity == "precomputed_nearest_neighbors":
+            return affinities.PrecomputedConnectivity(training, n_neighbors, run)
+        training = training.copy()  # The other kinds keep it, and the caller may overwrite X.
         if self.affinity == "auto" and self.gamma is None:
             return affinities.LocallyScaled(training, n_neighbors, run)
         if self.affinity in ("auto", "rbf"):
@@ -120,8 +134,6 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
             return affinities.Gaussian(training, n_neighbors, gamma, run)
         if self.affinity == "nearest_neighbors":
             return affinities.Connectivity(training, n_neighbors, run)
-        if self.affinity == "precomputed_nearest_neighbors":
-            return affinities.PrecomputedConnectivity(training, n_neighbors, run)
         if self.affinity == "precomputed":
             return affinities.Precomputed(training, run)
         return affinities.Kernel(training, kernel, run)
@@ -180,9 +192,9 @@ def _seed(random_state: Any) -> int:
 
 
 def _n_threads(n_jobs: object) -> int | None:
-    if n_jobs is None or n_jobs == -1:
+    if n_jobs is None:
         return None
     count = integer("n_jobs", n_jobs, least=-(2**31))
     if count == 0:
         raise ValueError("n_jobs must not be 0")
-    return count if count > 0 else max((os.cpu_count() or 1) + 1 + count, 1)
+    return count if count > 0 else max(int(joblib.cpu_count()) + 1 + count, 1)

@@ -53,7 +53,7 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
     kernel_params : dict, optional
         Keyword arguments for a function given as `affinity`.
     n_jobs : int, optional
-        The most threads to use; all by default.
+        The most threads to use; all by default. As in joblib, -1 is all and -2 all but one.
     verbose : bool
         Show a progress bar.
     max_clusters : int
@@ -163,6 +163,10 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
         self.embedding_ = result.embedding[rows]
         self.eigenvalues_ = result.eigenvalues
         return self
+
+    def fit_predict(self, X: Any, y: object = None) -> NDArray[np.int32]:
+        """Fit, and return a copy of `labels_`."""
+        return self.fit(X, y).labels_.copy()
 
     def predict(self, X: Any) -> NDArray[np.int32]:
         """The cluster of each new row, by a vote of the training rows that it is close to.

@@ -42,7 +42,7 @@ class SpectralEmbedding(SpectralEstimator):
         The neighbours of each row, in the graph and in `transform`. By default a tenth of the rows
         for "nearest_neighbors" and "precomputed_nearest_neighbors", and otherwise 10.
     n_jobs : int, optional
-        The most threads to use; all by default.
+        The most threads to use; all by default. As in joblib, -1 is all and -2 all but one.
 
     Attributes
     ----------

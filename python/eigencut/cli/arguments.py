@@ -61,8 +61,9 @@ def parse_arguments(arguments: Sequence[str] | None) -> Namespace:
     )
     partition.add_argument(
         "--balance",
-        choices=["vertices", "volume"],
-        help="what to balance (default: a METIS file's vertex weights, or else vertices)",
+        choices=["auto", "vertices", "volume"],
+        default="auto",
+        help="what to balance (default: auto, a METIS file's vertex weights or else vertices)",
     )
     partition.add_argument(
         "--metis-output", type=destination, metavar="FILE", help="write a label a line, as METIS"
@@ -163,7 +164,7 @@ def in_option_terms(message: str) -> str:
     for advice, option in _OPTION_OF_ADVICE.items():
         message = message.replace(advice, option)
     return re.sub(
-        r"\b(weight|format)=(?:'([^']*)'|(\d+))",
+        r"\b(weight|format|balance)=(?:'([^']*)'|(\d+))",
         lambda found: f"--{found[1]} {shlex.quote(found[2] or found[3] or '')}",
         message,
     )

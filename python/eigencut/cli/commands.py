@@ -53,25 +53,18 @@ def cut(problem: Problem, options: Namespace) -> Answer:
 
 
 def partition(problem: Problem, options: Namespace) -> Answer:
-    loads = None if options.balance else problem.graph.vertex_weights
-    if loads is not None and loads.ndim > 1:
-        raise ValueError(
-            f"the file gives each vertex {loads.shape[1]} weights, and only one can be balanced; "
-            "pass --balance vertices or --balance volume"
-        )
-    balance: Any = options.balance or ("vertices" if loads is None else "vertex weights")
     found = ec.partition(
         problem.graph,
         integer("-k", options.k),
         options.imbalance,
-        balance if loads is None else loads,
+        options.balance,
         **run_options(options),
     )
     summary = [
         f"partition: {found.n_parts:,} parts of {_sizes(found.labels)} vertices",
-        f"cut weight {found.cut_weight:.6g}, imbalance {found.imbalance:.2%} in {balance}",
+        f"cut weight {found.cut_weight:.6g}, imbalance {found.imbalance:.2%} in {found.balance}",
     ]
-    fields = {"balance": balance, **_fields(found, "n_parts cut_weight imbalance")}
+    fields = _fields(found, "balance n_parts cut_weight imbalance")
     panels = [lambda ax: ec.plot.adjacency(problem.graph, found.labels, ax=ax)]
     return _labelling(problem, found.labels, summary, fields, panels)
 
