@@ -9,28 +9,52 @@ import subprocess
 import sys
 import tomllib
 import venv
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+BUILD_TOOLS = ["cmake>=3.21", "ninja"]
 
 # The whole suite runs on the processor's best instruction set, and these topics on the others too.
 KERNEL_TESTS = ["eigenpairs", "spectrum", "solver", "differential", "kmeans", "neighbors"]
 NARROWER_INSTRUCTION_SETS = ["baseline", "avx2"]
 
 
+@dataclass(frozen=True)
+class Variant:
+    """How a build differs from the plain one."""
+
+    sanitize: bool = False
+    oldest: bool = False  # Every dependency at its lower bound.
+    newest: bool = False  # Every dependency upgraded on each run.
+    clang: str | None = None  # The compiler's command.
+
+    @property
+    def name(self) -> str:
+        """A name for the folders of this variant and this Python. The plain build has none."""
+        words = [name for name, value in vars(self).items() if value is True]
+        words += [Path(self.clang).name] if self.clang else []
+        return "-".join([*words, f"py3.{sys.version_info.minor}"]) if words else ""
+
+
+PLAIN = Variant()
+
+
 class Workspace:
     """A virtual environment, and the build folder of the package that is installed in it."""
 
-    def __init__(self, sanitize: bool = False) -> None:
-        self.sanitize = sanitize
-        self.venv = ROOT / (".venv-sanitize" if sanitize else ".venv")
-        self.build = ROOT / "build" / ("sanitize" if sanitize else "release")
+    def __init__(self, variant: Variant = PLAIN) -> None:
+        self.variant = variant
+        self.venv = ROOT / (f".venv-{variant.name}" if variant.name else ".venv")
+        self.build = ROOT / "build" / (variant.name or "release")
         self.environment = {**os.environ, "PIP_DISABLE_PIP_VERSION_CHECK": "1"}
         self.environment["PATH"] = f"{self.venv / 'bin'}{os.pathsep}{os.environ['PATH']}"
         self.environment.setdefault("CMAKE_BUILD_PARALLEL_LEVEL", str(CORES))
         self.environment.pop("PYTHONPATH", None)
+        if variant.clang:
+            self.environment["CXX"] = variant.clang
         if not (self.venv / "bin" / "pip").exists():
             venv.create(self.venv, with_pip=True, symlinks=True)
 
@@ -46,17 +70,25 @@ class Workspace:
     def install(self, *arguments: str, check: bool = True) -> None:
         self.run("pip", "install", "--quiet", "--no-compile", *arguments, check=check)
 
-    def install_extras(self, *names: str) -> None:
-        extras = PYPROJECT["project"]["optional-dependencies"]
-        self.install(*(requirement for name in names for requirement in extras[name]))
+    def install_requirements(self, *extras: str) -> None:
+        """Install what builds and runs eigencut, in one call so that the versions agree."""
+        project = PYPROJECT["project"]
+        wanted = [*PYPROJECT["build-system"]["requires"], *BUILD_TOOLS, *project["dependencies"]]
+        wanted += [entry for name in extras for entry in project["optional-dependencies"][name]]
+        if self.variant.oldest:
+            wanted = [entry.replace(">=", "==") for entry in wanted]
+        # Wheels only, or a young Python would have pip compile whole libraries.
+        upgrade = ["--upgrade", "--upgrade-strategy=eager", "--only-binary=:all:"]
+        self.install(*(upgrade if self.variant.newest else []), *wanted)
 
     def install_eigencut(self, tests: bool = False, werror: bool = False) -> None:
         """Build the wheel, and with it the C++ tests, compiling only what has changed."""
-        self.install(*PYPROJECT["build-system"]["requires"], "cmake", "ninja")
-        switches = {"TESTS": tests, "WERROR": werror, "SANITIZE": self.sanitize}
+        switches = {"TESTS": tests, "WERROR": werror, "SANITIZE": self.variant.sanitize}
         settings = [f"cmake.define.EIGENCUT_{name}={on}" for name, on in switches.items()]
         settings += ["cmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=ON", f"build-dir={self.build}"]
-        settings += [f"install.strip={not self.sanitize}"]
+        settings += [f"install.strip={not self.variant.sanitize}"]
+        if self.variant.clang:  # Without libomp the build would only warn, and test no threads.
+            settings += ["cmake.define.CMAKE_REQUIRE_FIND_PACKAGE_OpenMP=ON"]
         print("Compiling eigencut, which takes a few minutes the first time.", flush=True)
         self.install("--no-build-isolation", ".", *(f"-C{setting}" for setting in settings))
 
@@ -81,18 +113,21 @@ def files(*patterns: str) -> list[Path]:
 
 def example() -> bool:
     workspace = Workspace()
+    workspace.install_requirements()
     workspace.install_eigencut()
     return all(
         workspace.run("eigencut", command, "examples/network.csv") for command in ("cut", "cluster")
     )
 
 
-def test(sanitize: bool, werror: bool) -> bool:
-    workspace = Workspace(sanitize)
-    workspace.install_extras("test")
+def test(variant: Variant, werror: bool) -> bool:
+    workspace = Workspace(variant)
+    workspace.install_requirements("sklearn", "plot", "test")
+    if variant.oldest or variant.newest:
+        workspace.run("pip", "freeze")
     workspace.install_eigencut(tests=True, werror=werror)
-    variables = sanitizer_variables() if sanitize else {}
-    ctest = ["ctest", f"--test-dir={workspace.build}", "--output-on-failure", f"-j{CORES}"]
+    variables = sanitizer_variables() if variant.sanitize else {}
+    ctest = ["ctest", "--test-dir", str(workspace.build), "--output-on-failure", f"-j{CORES}"]
     passed = [workspace.run(*ctest, "--no-tests=error", check=False)]
     kernel_tests = files(*(f"tests/test_{topic}*.py" for topic in KERNEL_TESTS))
     passed += [
@@ -105,7 +140,7 @@ def test(sanitize: bool, werror: bool) -> bool:
 
 def lint() -> bool:
     workspace = Workspace()
-    workspace.install_extras("test", "lint")
+    workspace.install_requirements("test", "lint")
     if not (workspace.build / "tests").exists():
         workspace.install_eigencut(tests=True)
     folders = ("cpp", "tests", "examples", "benchmarks")
@@ -124,7 +159,7 @@ def lint() -> bool:
 
 def benchmark(arguments: list[str]) -> bool:
     workspace = Workspace()
-    workspace.install_extras("benchmark")
+    workspace.install_requirements("benchmark")
     workspace.install("scikit-sparse<0.5", check=False)  # It builds only where SuiteSparse is.
     workspace.install_eigencut()
     workspace.run("cmake", "--build", workspace.build, "--target", "time_call")
@@ -136,14 +171,19 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("example", help="cut and cluster examples/network.csv")
     tests = commands.add_parser("test", help="run all tests, C++ and Python")
-    tests.add_argument("--sanitize", action="store_true", help="under ASan and UBSan (needs GCC)")
+    variant = tests.add_mutually_exclusive_group().add_argument
+    variant("--sanitize", action="store_true", help="under ASan and UBSan (needs GCC)")
+    variant("--oldest", action="store_true", help="with the oldest dependencies that are declared")
+    variant("--newest", action="store_true", help="with the newest that this Python can have")
+    variant("--clang", nargs="?", const="clang++", metavar="COMPILER", help="with Clang and libomp")
     tests.add_argument("--werror", action="store_true", help="treat compiler warnings as errors")
     commands.add_parser("lint", help="run ruff, mypy, clang-format and clang-tidy")
     commands.add_parser("benchmark", help="time eigencut and its peers", add_help=False)
     if sys.argv[1:2] == ["benchmark"]:
         passed = benchmark(sys.argv[2:])
     elif (options := parser.parse_args()).command == "test":
-        passed = test(options.sanitize, options.werror)
+        chosen = Variant(options.sanitize, options.oldest, options.newest, options.clang)
+        passed = test(chosen, options.werror)
     else:
         passed = example() if options.command == "example" else lint()
     sys.exit(0 if passed else "FAILED: see above")

@@ -13,3 +13,4 @@ install(EXPORT eigencutTargets NAMESPACE eigencut:: DESTINATION ${package_folder
 install(FILES ${PROJECT_BINARY_DIR}/eigencutConfig.cmake
     ${PROJECT_BINARY_DIR}/eigencutConfigVersion.cmake DESTINATION ${package_folder})
 install(FILES LICENSE THIRD_PARTY_NOTICES DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/eigencut)
+install(DIRECTORY licenses DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/eigencut)

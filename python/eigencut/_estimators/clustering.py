@@ -156,7 +156,7 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
             _, first, copy_of = np.unique(training, axis=0, return_index=True, return_inverse=True)
             if len(first) < len(training):
                 result = solve(training[np.sort(first)])[1]
-                rows = first.argsort().argsort()[copy_of]
+                rows = first.argsort().argsort()[copy_of.ravel()]  # NumPy 2.0.0 gives a column.
         self._affinity = affinity
         self.labels_ = result.labels[rows]
         self.n_clusters_ = result.n_clusters

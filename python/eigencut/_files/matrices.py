@@ -38,7 +38,7 @@ def read_matrix_market(data: bytes, weighted: bool) -> Any:
     cells = [rb"\d+", rb"\d+"] * (layout == "coordinate") + _VALUE_OF_FIELD[field]
     _check_entries(data, cells, n_entries)
     try:
-        matrix = sparse.coo_array(mmread(io.BytesIO(data)))
+        matrix = sparse.coo_array(mmread(io.BytesIO(data), spmatrix=False))
     except OverflowError as error:
         raise ValueError(error) from None
     if symmetry == "symmetric" and matrix.tocsr().nnz < matrix.nnz:
