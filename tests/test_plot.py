@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from scipy import sparse
+from scipy.linalg import block_diag
 
 import eigencut as ec
 
@@ -14,7 +14,7 @@ def ax():
 
 
 def cliques(sizes):
-    matrix = sparse.block_diag([np.ones((size, size)) - np.eye(size) for size in sizes]).toarray()
+    matrix = block_diag(*[np.ones((size, size)) - np.eye(size) for size in sizes])
     for end in np.cumsum(sizes)[:-1]:
         matrix[end - 1, end] = matrix[end, end - 1] = 1
     return matrix
