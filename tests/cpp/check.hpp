@@ -2,18 +2,25 @@
 #pragma once
 
 #include <cmath>
-#include <source_location>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "eigencut/graph.hpp"
 
-using Place = std::source_location;
+/// Where a check was called. Clang 14 has no std::source_location.
+struct Place {
+    const char* file;
+    int line;
+
+    static Place current(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+        return {file, line};
+    }
+};
 
 inline void check(bool condition, const std::string& detail = "", Place place = Place::current()) {
     if (!condition)
-        throw std::logic_error(std::string(place.file_name()) + ":" + std::to_string(place.line()) +
+        throw std::logic_error(std::string(place.file) + ":" + std::to_string(place.line) +
                                ": check failed " + detail);
 }
 

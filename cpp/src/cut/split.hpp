@@ -63,7 +63,9 @@ struct Split : Labelling {
 inline void keep_best(std::vector<Split>& splits, const SplitGoal& goal, std::size_t count) {
     const auto cost = [&](const Split& split) { return split.cost(goal); };
     std::ranges::stable_sort(splits, {}, cost);
-    splits.erase(std::ranges::unique(splits, {}, cost).begin(), splits.end());
+    // Clang 14 cannot compile the subrange that std::ranges::unique returns.
+    const auto same = [&](const Split& a, const Split& b) { return cost(a) == cost(b); };
+    splits.erase(std::unique(splits.begin(), splits.end(), same), splits.end());
     splits.resize(std::min(count, splits.size()));
 }
 
