@@ -233,7 +233,7 @@ def test_showing_an_estimator_does_not_build_its_affinities(estimator):
 
 
 @pytest.mark.parametrize(
-    ("n_jobs", "n_threads"), [(None, None), (3, 3), (-1, 6), (-2, 5), (-6, 1), (-9, 1)]
+    ("n_jobs", "n_threads"), [(None, None), (3, 3), (-1, None), (-2, 5), (-6, 1), (-9, 1)]
 )
 def test_jobs_are_counted_as_joblib_does(monkeypatch, n_jobs, n_threads):
     asked = []

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from eigencut._arguments import INDEX_LIMIT, choice, real_array, running
+from eigencut._arguments import choice, real_array, running
 from eigencut._core import graph as core
-from eigencut._errors import LimitError
 
 _RULES = {name: core.Symmetrize.__members__[name] for name in ("mean", "max", "sum")}
 _TRANSPOSED_WORDS = {"row": "column", "column": "row", "CSR": "CSC"}
@@ -121,8 +120,7 @@ def _square_matrix(matrix: Any) -> Any:
             f"an adjacency matrix must be square, but has shape {matrix.shape}; "
             "for points, use similarity_graph"
         )
-    if matrix.shape[0] >= INDEX_LIMIT:
-        raise LimitError(f"{matrix.shape[0]} vertices reach the limit of 2^31 - 1")
+    core.require_graph_memory(matrix.shape[0], 0)
     return matrix
 
 

@@ -1,9 +1,9 @@
 #include "support/thread_settings.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <cstdlib>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -24,15 +24,18 @@ int useful_threads(int requested) {
 }
 
 #ifdef _OPENMP
-// LLVM's runtime sets itself up on first use, and a child that is forked meanwhile hangs.
+// LLVM's runtime sets itself up in stages as it is used, and a child that is forked meanwhile
+// hangs. So a fork waits for this lock. The runtime's own fork handler takes its locks, and must
+// run after ours, so it is made to register first.
+constinit std::mutex runtime_lock;
 [[maybe_unused]] const int first_use = omp_get_thread_limit();
+[[maybe_unused]] const int fork_handler = pthread_atfork(
+    [] { runtime_lock.lock(); }, [] { runtime_lock.unlock(); }, [] { runtime_lock.unlock(); });
 
 int default_threads() {
     if (std::getenv("OMP_NUM_THREADS") != nullptr) return omp_get_max_threads();
-    // The quota is read once, without a static's lock, which a fork could leave locked.
-    static constinit std::atomic<int> quota = 0;
-    if (quota == 0) quota = int(std::min<double>(std::ceil(cgroup_cpu_quota()), INT32_MAX));
-    return std::min(omp_get_max_threads(), quota.load());
+    static const int quota = int(std::min<double>(std::ceil(cgroup_cpu_quota()), INT32_MAX));
+    return std::min(omp_get_max_threads(), quota);
 }
 #endif
 
@@ -40,6 +43,7 @@ int default_threads() {
 
 int allowed_threads(int requested) {
 #ifdef _OPENMP
+    const std::scoped_lock lock(runtime_lock);
     // In a parallel region of the caller's, nesting is for the caller to allow.
     if (omp_get_active_level() >= omp_get_max_active_levels()) return 1;
     requested = std::min(requested > 0 ? requested : default_threads(), omp_get_thread_limit());
@@ -49,6 +53,7 @@ int allowed_threads(int requested) {
 
 void allow_all_places([[maybe_unused]] pthread_t thread) {
 #if defined(_OPENMP) && defined(__linux__)
+    const std::scoped_lock lock(runtime_lock);
     if (omp_get_proc_bind() == omp_proc_bind_false) return;
     cpu_set_t allowed;
     CPU_ZERO(&allowed);

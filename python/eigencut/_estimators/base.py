@@ -192,7 +192,7 @@ def _seed(random_state: Any) -> int:
 
 
 def _n_threads(n_jobs: object) -> int | None:
-    if n_jobs is None:
+    if n_jobs is None or n_jobs == -1:  # All that the process allows.
         return None
     count = integer("n_jobs", n_jobs, least=-(2**31))
     if count == 0:
