@@ -170,8 +170,8 @@ private:
     void adopt(MovedProblem moved) {
         cycle_ = {};
         moved_ = std::move(moved);
-        cycle_ = restore_hubs(make_(moved_op_.emplace(moved_.stand_in, context_)),
-                              block_.op().problem, moved_, context_);
+        cycle_ = moved_cycle(make_(moved_op_.emplace(moved_.stand_in, context_)),
+                             block_.op().problem, moved_, context_);
     }
 
     Lobpcg<T>& block_;

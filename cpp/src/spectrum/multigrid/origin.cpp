@@ -46,19 +46,56 @@ Buffer<Role> find_roles(const Problem& problem, double origin, std::span<const I
     return roles;
 }
 
+// Coarse levels take smooth vectors to be locally constant. Above the origin they follow the local
+// shape of the lowest eigenvector instead, which some lazy Jacobi steps find.
+Buffer<double> find_shape(const Problem& problem, const Context& context) {
+    constexpr int n_steps = 30;
+    constexpr Interval range{1e-6, 1e3};  // Its squares must suit single precision.
+    const Adjacency& graph = problem.graph;
+    Buffer<double> shape(problem.size(), 1.0);
+    Buffer<double> next(problem.size());
+    for (int step = 0; step < n_steps; ++step) {
+        context.for_items(problem.size(), [&](Index i) {
+            double total = 0;
+            for (Index e = graph.offsets[i]; e < graph.offsets[i + 1]; ++e)
+                total += graph.weights[e] * shape[graph.neighbors[e]];
+            const double relaxed = total > 0 ? total / problem.diagonal[i] : shape[i];
+            next[i] = std::clamp((shape[i] + relaxed) / 2, range.lower, range.upper);
+        });
+        std::swap(shape, next);
+    }
+    return shape;
+}
+
+// The same problem for the vector's ratios to `shape`.
+void divide_by(const Buffer<double>& shape, Problem& problem, const Context& context) {
+    Adjacency& graph = problem.graph;
+    context.for_items(problem.size(), [&](Index i) {
+        double ground = problem.ground[i] * shape[i];
+        for (Index e = graph.offsets[i]; e < graph.offsets[i + 1]; ++e) {
+            ground += graph.weights[e] * (shape[i] - shape[graph.neighbors[e]]);
+            graph.weights[e] *= shape[i] * shape[graph.neighbors[e]];
+        }
+        problem.ground[i] = ground * shape[i];
+        problem.mass[i] *= shape[i] * shape[i];
+    });
+    fill_diagonal(problem, context);
+}
+
 // With R the rest, W the hubs' edges and D their diagonal, eliminating the hubs leaves
 // R - W D^-1 W^T. This inverts R + W C^-1 W^T instead, by Woodbury's formula, and C at the hubs,
 // where C is about the absolute value of the matrix there: |D| + (W^T W)^1/2 for unit masses. That
 // is positive definite, and stiff along W, where the cycle for R alone would overshoot without
 // limit.
 template <class T>
-class HubCorrection {
+class MovedCycle {
 public:
-    HubCorrection(Cycle<T> cycle, const Problem& problem, const MovedProblem& moved,
-                  const Context& context)
+    MovedCycle(Cycle<T> cycle, const Problem& problem, const MovedProblem& moved,
+               const Context& context)
         : cycle_(std::move(cycle)),
           problem_(problem),
-          diagonal_(moved.stand_in.diagonal),
+          diagonal_(moved.diagonal),
+          shape_(moved.shape),
           hubs_(moved.hubs),
           context_(context) {
         if (hubs_.empty()) return;
@@ -120,7 +157,15 @@ private:
 
     void solve_rest(const Block<T>& rhs, Block<T>& scratch, Block<T>& solution) {
         const std::vector shifts(rhs.cols, T(problem_.floor / 100));
-        cycle_.apply(shifts.data(), rhs, scratch, solution);
+        const auto scale = [&](const Block<T>& from, Block<T>& to) {
+            context_.for_items(from.rows, [&](Index i) {
+                for (Index j = 0; j < from.cols; ++j) to(i, j) = from(i, j) * T(shape_[i]);
+            });
+        };
+        if (scaled_.cols != rhs.cols) scaled_ = Block<T>(rhs.rows, rhs.cols);
+        scale(rhs, scaled_);
+        cycle_.apply(shifts.data(), scaled_, scratch, solution);
+        scale(solution, solution);
     }
 
     // W^T block.
@@ -144,8 +189,10 @@ private:
     Cycle<T> cycle_;
     const Problem& problem_;
     const Buffer<double>& diagonal_;
+    const Buffer<double>& shape_;
     const std::vector<Index>& hubs_;
     const Context& context_;
+    Block<T> scaled_;
     Block<T> responses_;                     // The cycle's solutions for the columns of W.
     Eigen::LDLT<Eigen::MatrixXd> own_;       // C.
     Eigen::LDLT<Eigen::MatrixXd> coupling_;  // C + W^T R^-1 W.
@@ -203,20 +250,22 @@ MovedProblem move_origin(const Problem& problem, Target target, const Context& c
                                  : graph.degree(i) + std::abs(problem.ground_of(i) - lowered);
     });
     fill_diagonal(stand_in, context);
+    moved.diagonal = stand_in.diagonal;
+    moved.shape = find_shape(stand_in, context);
+    divide_by(moved.shape, stand_in, context);
     return moved;
 }
 
 template <class T>
-Cycle<T> restore_hubs(Cycle<T> cycle, const Problem& problem, const MovedProblem& moved,
-                      const Context& context) {
-    return {std::bind_front(
-        &HubCorrection<T>::apply,
-        std::make_shared<HubCorrection<T>>(std::move(cycle), problem, moved, context))};
+Cycle<T> moved_cycle(Cycle<T> cycle, const Problem& problem, const MovedProblem& moved,
+                     const Context& context) {
+    return {std::bind_front(&MovedCycle<T>::apply, std::make_shared<MovedCycle<T>>(
+                                                       std::move(cycle), problem, moved, context))};
 }
 
-template Cycle<float> restore_hubs(Cycle<float>, const Problem&, const MovedProblem&,
+template Cycle<float> moved_cycle(Cycle<float>, const Problem&, const MovedProblem&,
+                                  const Context&);
+template Cycle<double> moved_cycle(Cycle<double>, const Problem&, const MovedProblem&,
                                    const Context&);
-template Cycle<double> restore_hubs(Cycle<double>, const Problem&, const MovedProblem&,
-                                    const Context&);
 
 }  // namespace eigencut

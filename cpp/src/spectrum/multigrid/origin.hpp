@@ -25,7 +25,9 @@ struct Target {
 };
 
 struct MovedProblem {
-    Problem stand_in;
+    Problem stand_in;  ///< For a vector's ratios to `shape`.
+    Buffer<double> shape;
+    Buffer<double> diagonal;  ///< The stand-in's, for the vector itself.
     double origin = 0;
     bool is_highest = false;  ///< Whether no later target could raise the origin.
     std::vector<Index> hubs;
@@ -33,11 +35,11 @@ struct MovedProblem {
 
 MovedProblem move_origin(const Problem& problem, Target target, const Context& context);
 
-/// Restores the hubs' effect to a cycle for the stand-in. A column whose shift is not 0 is only
+/// Turns a cycle for the stand-in into one for the problem. A column whose shift is not 0 is only
 /// divided by the shifted diagonal, which suits a vector far below the origin. The result borrows
 /// `problem` and `moved`.
 template <class T>
-Cycle<T> restore_hubs(Cycle<T> cycle, const Problem& problem, const MovedProblem& moved,
-                      const Context& context);
+Cycle<T> moved_cycle(Cycle<T> cycle, const Problem& problem, const MovedProblem& moved,
+                     const Context& context);
 
 }  // namespace eigencut
