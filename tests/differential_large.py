@@ -255,7 +255,11 @@ def check_case(case, spectrum, tol, rng):
     roots = np.sqrt(masses)[:, None]
     vectors = spectrum.vectors / roots if matrix == "normalized" else spectrum.vectors
     assert abs((vectors * roots).T @ (vectors * roots) - np.eye(k)).max() < 1e-10, "not orthonormal"
-    ritz = linalg.eigvalsh(vectors.T @ (stiffness @ vectors))
+    # Sums of differences stay accurate for the null vector, even at a hub.
+    edges = sparse.triu(adjacency).tocoo()
+    steps = (vectors[edges.row] - vectors[edges.col]) * np.sqrt(edges.data)[:, None]
+    energies = vectors.T @ (stiffness @ vectors) if matrix == "adjacency" else steps.T @ steps
+    ritz = linalg.eigvalsh(energies)
     assert (abs(ritz - values) <= allowed).all(), "the vectors have other values"
 
     if case.truth is None:

@@ -163,6 +163,61 @@ def test_a_star_has_zeros_after_its_first_adjacency_value():
     assert values == pytest.approx([np.sqrt(n), 0, 0, 0], rel=1e-6, abs=100 * EPS * np.sqrt(n))
 
 
+@pytest.mark.parametrize(("few", "many"), [(7, 700), (3, 3000), (20, 5000)])
+def test_a_complete_bipartite_graph_has_zeros_after_its_first_value(few, many):
+    links = np.ones((few, many))
+    graph = sparse.block_array([[None, links], [links.T, None]], format="csr")
+    for matrix, first in ("adjacency", np.sqrt(few * many)), ("transition", 1):
+        values = ec.eigenpairs(graph, 3, matrix).values
+        assert values == pytest.approx([first, 0, 0], rel=1e-6, abs=100 * EPS * first)
+
+
+def test_light_leaves_on_an_expander_crowd_its_lowest_values():
+    n, n_leaves = 2500, 100
+    sources, targets = random_edges(n, 5)
+    leaves = np.arange(n_leaves)
+    weights = np.r_[np.ones(len(sources)), np.full(n_leaves, 1e-3)]
+    adjacency = undirected(np.r_[sources, leaves], np.r_[targets, n + leaves], weights)
+    spectrum = ec.eigenpairs(adjacency, 3)
+    assert spectrum.solver == "multilevel"
+    laplacian = np.diag(adjacency.sum(1)) - adjacency.toarray()
+    truth = linalg.eigvalsh(laplacian, subset_by_index=[1, 2])
+    assert spectrum.values[1:] == pytest.approx(truth, rel=1e-6)
+
+
+def test_copies_of_an_uneven_heavy_star_crowd_the_top_of_the_adjacency_spectrum():
+    first = undirected(*random_edges(150, 2), np.r_[3e5, np.ones(149), 1e5, np.ones(149)])
+    second = undirected(*random_edges(200, 3, seed=5))
+    truth = np.add.outer(*(linalg.eigvalsh(factor.toarray()) for factor in (first, second)))
+    spectrum = ec.eigenpairs(sparse.kronsum(first, second), 5, "adjacency", tol=1e-9)
+    assert spectrum.values == pytest.approx(np.sort(truth, axis=None)[:-6:-1], rel=1e-9)
+    assert spectrum.solver == "multilevel"
+
+
+def gaussian_kernel(places):
+    kernel = np.exp(-(np.subtract.outer(places, places) ** 2.0))
+    return kernel - np.eye(len(places))
+
+
+def test_light_vertices_whose_own_eigenvalue_is_a_wanted_one():
+    for seed in range(300):
+        adjacency = gaussian_kernel(rng(seed).integers(0, 25, 5))
+        check_spectrum(adjacency, ec.eigenpairs(adjacency, 5, "random_walk"), "random_walk")
+
+
+def test_a_small_graph_that_iterations_are_slow_on_goes_to_the_dense_solver():
+    adjacency = gaussian_kernel(rng(0).normal(size=400))
+    spectrum = ec.eigenpairs(adjacency, 20, "random_walk")
+    assert spectrum.solver == "dense"
+    check_spectrum(adjacency, spectrum, "random_walk")
+
+
+def distances_reversed(n):
+    places = np.sort(rng(3).normal(size=n))
+    distances = abs(np.subtract.outer(places, places))
+    return sparse.csr_array((distances.max() - distances) * (1 - np.eye(n)))
+
+
 def band(n, width):
     upper = sparse.diags_array([1.0] * width, offsets=range(1, width + 1), shape=(n, n))
     return (upper + upper.T).tocsr()
@@ -184,6 +239,10 @@ def test_long_paths_and_bands_are_put_in_their_exact_order(make, matrix):
     shuffle = rng(1).permutation(adjacency.shape[0])
     steps = np.diff(shuffle[ec.spectral_ordering(adjacency[shuffle][:, shuffle], matrix)])
     assert set(steps) in ({1}, {-1})
+
+
+def test_points_on_a_line_are_put_in_their_exact_order():
+    assert set(np.diff(ec.spectral_ordering(distances_reversed(1000)))) in ({1}, {-1})
 
 
 def test_a_large_dense_problem_matches_lapack_and_can_be_cancelled():

@@ -52,6 +52,7 @@ bool advance(const Problem& problem, const Goal& goal, Stage& stage, const Conte
         if (pause(block, reached, Solver::chebyshev) || stays) return reached;
         stage.solver = Solver::multilevel;
     }
+    if (stage.pairs.iterations >= goal.most_steps) return false;
     Lobpcg<T> block = resume(probed_width(goal));
     return pause(block, iterate_with_multigrid(block, goal, stage.target), Solver::multilevel);
 }

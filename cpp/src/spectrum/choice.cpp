@@ -14,6 +14,8 @@ namespace {
 constexpr Index dense_size = 80;
 // It also wins when this share of the spectrum is wanted.
 constexpr double dense_share = 0.15;
+// It takes a few seconds at this size.
+constexpr Index quick_dense_size = 2000;
 // As a last resort it takes about a minute at this size.
 constexpr Index most_dense_size = 4000;
 // A factorisation that nobody asked for may take about as long.
@@ -71,6 +73,16 @@ Solver likeliest_route(const Problem& problem, const Goal& goal, const Context& 
     return reaches_low ? Solver::multilevel : Solver::automatic;
 }
 
+// The block steps that take as long as the dense solver. The factors are in nanoseconds.
+int steps_worth_dense(const Problem& problem, const Goal& goal) {
+    constexpr double least_steps = 15;  // Most graphs need no more.
+    const auto dense = [](double size) { return 0.5 * size * size * size; };
+    const double width = guarded_width(goal);
+    const double step =
+        width * (problem.graph.n_entries() + 0.5 * width * problem.size()) + dense(3 * width);
+    return int(std::max(least_steps, dense(problem.size()) / step));
+}
+
 std::optional<Pairs> attempt(const Problem& problem, const Goal& goal, Solver route,
                              bool was_requested, const Context& context) {
     if (route == Solver::dense) return solve_dense(problem, goal, context);
@@ -83,13 +95,34 @@ std::optional<Pairs> attempt(const Problem& problem, const Goal& goal, Solver ro
     return solve_block(problem, goal, route, context);
 }
 
+// An eigenvalue such as a low-rank adjacency matrix's 0 repeats beyond any block, and is wanted to
+// the floor. No iteration can rule out a lower one that is closer to it than rounding lets it see.
+// So this rules out those a little further off, and takes the pairs if their residuals are at the
+// floor.
+std::optional<Pairs> solve_repeated(const Problem& problem, const Goal& goal,
+                                    const Context& context) {
+    constexpr double relaxation = 1000;
+    Goal relaxed = goal;
+    relaxed.floor *= relaxation;
+    auto pairs = attempt(problem, relaxed, Solver::chebyshev, false, context);
+    for (Index j = 0; pairs && j < goal.count; ++j)
+        if (pairs->residuals[j] > goal.allowed_error(j, pairs->values[j])) return std::nullopt;
+    return pairs;
+}
+
 }  // namespace
 
 Pairs solve(const Problem& problem, const Goal& goal, Solver requested, const Context& context) {
     const Solver first =
         requested == Solver::automatic ? likeliest_route(problem, goal, context) : requested;
-    if (auto found = attempt(problem, goal, first, first == requested, context))
-        return std::move(*found);
+    // Where the dense solver is affordable, an iteration gets only as long as that would take.
+    const bool may_turn_dense = requested == Solver::automatic && first != Solver::dense &&
+                                problem.size() <= quick_dense_size;
+    Goal limited = goal;
+    if (may_turn_dense) limited.most_steps = steps_worth_dense(problem, goal);
+    auto pairs = attempt(problem, limited, first, first == requested, context);
+    if (!pairs && may_turn_dense) pairs = solve_dense(problem, goal, context);
+    if (pairs) return std::move(*pairs);
 
     // A small world has no small factor, and even finding that out takes long.
     const bool is_small_world = problem.depth <= std::log2(problem.size()) &&
@@ -99,6 +132,8 @@ Pairs solve(const Problem& problem, const Goal& goal, Solver requested, const Co
         const bool is_block = route == Solver::multilevel || route == Solver::chebyshev;
         if (route == first || (is_block && first == Solver::automatic)) continue;
         if (route == Solver::chebyshev && !is_small_world) continue;
+        if (route == Solver::dense && problem.size() > quick_dense_size)
+            if (auto found = solve_repeated(problem, goal, context)) return std::move(*found);
         if (route == Solver::dense && problem.size() > most_dense_size) continue;
         try {
             if (auto found = attempt(problem, goal, route, false, context))

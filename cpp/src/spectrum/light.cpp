@@ -18,9 +18,11 @@ constexpr double shell_depth = 1e-3;
 constexpr double living_share = 0.1;
 // An entry that is this many times the largest heavier one is a worse start than 0.
 constexpr double wild_factor = 1e3;
+constexpr double visible_change = 0.01;
 constexpr int most_steps = 500;
 
 using Row = Eigen::Array<double, 1, Eigen::Dynamic>;
+using Flags = Eigen::Array<bool, 1, Eigen::Dynamic>;
 
 Eigen::Map<Row> row(DenseMatrix& block, Index i) {
     return {block.row(i), block.cols};
@@ -62,9 +64,9 @@ Interior make_interior(const Problem& whole, std::span<const Index> light,
 
 // Conjugate gradients on each column, which is done once no correction to an entry of the shell is
 // above its `allowed`. The few negative eigenvalues of these systems only cost a few more steps.
-LightEntries solve_interior(Interior& interior, const Row& values, const Row& allowed,
-                            const Row& wild, double least_mass, double least_shift,
-                            const Context& context) {
+// Returns the columns that needed and got a correction.
+Flags solve_interior(Interior& interior, const Row& values, const Row& allowed, const Row& wild,
+                     double least_mass, double least_shift, const Context& context) {
     const Operator<double> op(interior.problem, context);
     const Cycle<double> cycle = make_cycle(op);
     const Index n = op.size();
@@ -96,8 +98,9 @@ LightEntries solve_interior(Interior& interior, const Row& values, const Row& al
         return (n_wrong > 0 && allowed < HUGE_VAL).eval();
     };
 
-    auto is_open = correct();
-    if (!is_open.any()) return LightEntries::unchanged;
+    const Flags was_wrong = correct();
+    if (!was_wrong.any()) return was_wrong;
+    Flags is_open = was_wrong;
     context.for_items(n, [&](Index i) {
         row(x, i) = (is_open && row(x, i).abs() > wild).select(0.0, row(x, i));
         row(directions, i) = 0;
@@ -106,7 +109,7 @@ LightEntries solve_interior(Interior& interior, const Row& values, const Row& al
     for (int step = 0; step < most_steps; ++step) {
         context.poll();
         is_open = is_open && correct();
-        if (!is_open.any()) return LightEntries::corrected;
+        if (!is_open.any()) break;
         const Row product = dot(residuals, corrections);
         const Row kept = product / std::exchange(last_product, product);
         context.for_items(n, [&](Index i) {
@@ -114,18 +117,18 @@ LightEntries solve_interior(Interior& interior, const Row& values, const Row& al
                 is_open.select(row(corrections, i) + kept * row(directions, i), 0.0);
         });
         op.apply(directions, values.data(), nullptr, images);
-        const Row size = is_open.select(dot(residuals, directions) / dot(directions, images), 0.0);
-        if (!size.allFinite()) break;
+        const Row ratio = dot(residuals, directions) / dot(directions, images);
+        const Row size = (is_open && ratio.isFinite()).select(ratio, 0.0);
         context.for_items(n, [&](Index i) { row(x, i) -= size * row(directions, i); });
     }
-    return LightEntries::unsolved;
+    return was_wrong && !is_open;
 }
 
 }  // namespace
 
-LightEntries correct_light_entries(const Problem& problem, const Goal& goal, Pairs& pairs,
-                                   const Context& context) {
-    if (problem.mass_spread * shell_depth <= 1) return LightEntries::unchanged;
+bool correct_light_entries(const Problem& problem, const Goal& goal, Pairs& pairs,
+                           const Context& context) {
+    if (problem.mass_spread * shell_depth <= 1) return false;
     const Index n = problem.size();
     DenseMatrix& vectors = pairs.vectors;
     Row values = Row::Zero(vectors.cols);
@@ -140,12 +143,12 @@ LightEntries correct_light_entries(const Problem& problem, const Goal& goal, Pai
     double top = 0;
     for (Index i = 0; i < n; ++i)
         top = std::max(top, problem.mass[i] / problem.graph.n_neighbors(i));
-    if (std::ranges::min(problem.mass) >= shell_depth * top) return LightEntries::unchanged;
+    if (std::ranges::min(problem.mass) >= shell_depth * top) return false;
     Buffer<Index> light(n);
     std::iota(light.begin(), light.end(), 0);
     Buffer<Index> position(n);
     Row largest = Row::Zero(vectors.cols);
-    LightEntries result = LightEntries::unchanged;
+    bool has_changed = false;
     while (true) {
         context.poll();
         const double limit = shell_depth * std::exchange(top, 0);
@@ -162,19 +165,28 @@ LightEntries correct_light_entries(const Problem& problem, const Goal& goal, Pai
             light[position[i] = n_light++] = i;
         }
         light.resize(n_light);
-        if (light.empty()) return result;
+        if (light.empty()) return has_changed;
         const Row allowed =
             (shares < living_share && largest > 0).select(accuracy * largest, HUGE_VAL);
         if (!(allowed < HUGE_VAL).any()) continue;
 
         Interior interior = make_interior(problem, light, position, vectors, context);
-        const LightEntries shell = solve_interior(interior, values, allowed, wild_factor * largest,
-                                                  shell_depth * top, goal.floor, context);
-        if (shell == LightEntries::unsolved) return shell;
-        if (shell == LightEntries::unchanged) continue;
-        result = shell;
-        context.for_items(n_light,
-                          [&](Index i) { row(vectors, light[i]) = row(interior.entries, i); });
+        Flags is_taken = solve_interior(interior, values, allowed, wild_factor * largest,
+                                        shell_depth * top, goal.floor, context);
+        // A correction that the masses' norm can see is a resonance: the light vertices have an
+        // eigenvalue as near as the tolerance, which then leaves these entries open.
+        Row changes = Row::Zero(vectors.cols);
+        for (Index i = 0; i < n_light && is_taken.any(); ++i) {
+            const auto change = row(interior.entries, i) - row(vectors, light[i]);
+            changes += change * problem.mass[light[i]] * change;
+        }
+        is_taken = is_taken && changes < visible_change;
+        if (!is_taken.any()) continue;
+        has_changed = true;
+        context.for_items(n_light, [&](Index i) {
+            row(vectors, light[i]) =
+                is_taken.select(row(interior.entries, i), row(vectors, light[i]));
+        });
     }
 }
 

@@ -28,6 +28,12 @@ Eigen::ArrayXd squared_residuals(const Operator<double>& op, const DenseMatrix& 
     });
 }
 
+Eigen::VectorXd padded_values(const Pairs& pairs) {
+    Eigen::VectorXd values = Eigen::VectorXd::Zero(pairs.vectors.cols);
+    std::ranges::copy(pairs.values, values.begin());
+    return values;
+}
+
 // Gram-Schmidt, from the shortest vector in the plain norm to the longest. A vector that lives on
 // light vertices is long, and the least trace of it would spoil a short one's entries there.
 std::optional<Eigensystem> orthonormalize(const Pencil& pencil, const DenseMatrix& vectors,
@@ -58,10 +64,11 @@ bool replace_pairs(const Operator<double>& op, const Goal& goal, std::span<const
                    Pairs& pairs, const Combine& combine) {
     const Index count = goal.count;
     DenseMatrix* const basis[] = {&pairs.vectors};
-    const Projection projection = project<double>(op, basis);
+    const Projection projection =
+        project<double>(op, basis, {.values = padded_values(pairs).data()});
     const std::optional<Eigensystem> found = combine(projection.head(count));
     if (!found) return false;
-    for (Index j = 0; j < count; ++j)
+    for (Index j = 0; j < std::ssize(claimed); ++j)
         if (!(found->values[j] - claimed[j] <= goal.allowed_error(j, claimed[j]) / 2)) return false;
 
     Eigen::MatrixXd coefficients = Eigen::MatrixXd::Zero(pairs.vectors.cols, pairs.vectors.cols);
@@ -77,23 +84,24 @@ std::optional<Pairs> polish(const Problem& problem, const Goal& goal, Pairs pair
                             const Context& context) {
     constexpr double dependence = 1e-2;  // Solvers return nearly orthonormal vectors.
     const Operator<double> op(problem, context);
-    const std::vector<double> claimed = pairs.values;
+    // The dense solver's own values have larger rounding errors than those of its vectors.
+    std::vector<double> claimed =
+        pairs.solver == Solver::dense ? std::vector<double>() : pairs.values;
     const auto rayleigh_ritz = [&](const Pencil& pencil) {
         return ritz_pairs(pencil, goal.count, dependence, context);
     };
     if (!replace_pairs(op, goal, claimed, pairs, rayleigh_ritz)) return std::nullopt;
 
-    const LightEntries light = correct_light_entries(problem, goal, pairs, context);
+    if (claimed.empty()) claimed = pairs.values;
     const auto gram_schmidt = [&](const Pencil& pencil) {
         return orthonormalize(pencil, pairs.vectors, context);
     };
-    if (light == LightEntries::unsolved || (light == LightEntries::corrected &&
-                                            !replace_pairs(op, goal, claimed, pairs, gram_schmidt)))
+    if (correct_light_entries(problem, goal, pairs, context) &&
+        !replace_pairs(op, goal, claimed, pairs, gram_schmidt))
         return std::nullopt;
 
-    Eigen::VectorXd values = Eigen::VectorXd::Zero(pairs.vectors.cols);
-    std::ranges::copy(pairs.values, values.begin());
-    const Eigen::ArrayXd residuals = squared_residuals(op, pairs.vectors, values).sqrt();
+    const Eigen::ArrayXd residuals =
+        squared_residuals(op, pairs.vectors, padded_values(pairs)).sqrt();
     pairs.residuals.assign(residuals.data(), residuals.data() + goal.count);
     return pairs;
 }

@@ -53,10 +53,12 @@ void scale_weights(Adjacency& graph, double root, const Context& context) {
 
 // An interval that holds the adjacency matrix's largest eigenvalue, which is its norm. The upper
 // end is from Gershgorin's discs, after a similarity by the square roots of the degrees, which
-// shrinks those of hubs. The lower end is the length of the longest row.
+// shrinks those of hubs. The lower end is the length of the longest row, or the Rayleigh quotient
+// of those roots.
 Interval bound_adjacency_norm(const Adjacency& graph, const Context& context) {
     Buffer<double> roots(graph.size());
     context.for_items(graph.size(), [&](Index i) { roots[i] = std::sqrt(graph.degree(i)); });
+    Buffer<double> radii(graph.size());
     const Interval negated = hull(graph, context, [&](Index i) {
         double squares = graph.loop(i) * graph.loop(i);
         double radius = graph.loop(i);
@@ -64,9 +66,15 @@ Interval bound_adjacency_norm(const Adjacency& graph, const Context& context) {
             squares += graph.weight(e) * graph.weight(e);
             if (roots[i] > 0) radius += graph.weight(e) * (roots[graph.neighbors[e]] / roots[i]);
         }
-        return Interval{-std::sqrt(squares), radius};
+        return Interval{-std::sqrt(squares), radii[i] = radius};
     });
-    return {-negated.lower, negated.upper};
+    double weighted = 0;
+    double total = std::numeric_limits<double>::min();
+    for (Index i = 0; i < graph.size(); ++i) {
+        weighted += roots[i] * roots[i] * radii[i];
+        total += roots[i] * roots[i];
+    }
+    return {std::max(-negated.lower, weighted / total), negated.upper};
 }
 
 }  // namespace
@@ -113,8 +121,7 @@ Problem make_problem(const Adjacency& graph, const Components& components, Index
         return Interval{ratio, ratio};
     });
     problem.norm = ratios.upper;
-    problem.floor =
-        rounding_floor * (is_adjacency ? std::max(radius.lower, degrees.lower) : problem.norm);
+    problem.floor = rounding_floor * (is_adjacency ? radius.lower : problem.norm);
     problem.mass_spread = problem.unit_mass ? 1 : (degrees.upper + tau) / (degrees.lower + tau);
     const auto sum_rows = [&](const auto& of_row) {
         return context.sum(n, default_grain, [&](Index begin, Index end) {

@@ -24,7 +24,8 @@ struct Problem {
     double lift = 0;   ///< How far the largest degree is above `top`, for the adjacency matrix.
     double floor = 0;  ///< The absolute error that rounding excuses in an eigenvalue.
     bool unit_mass = true;
-    Index depth = 0;  ///< The median distance from one vertex.
+    bool is_indefinite = false;  ///< Only a preconditioner's stand-in may be.
+    Index depth = 0;             ///< The median distance from one vertex.
 
     Index size() const { return graph.size(); }
     bool has_null_vector() const { return ground.empty(); }
@@ -51,10 +52,11 @@ struct Goal {
     Index count = 0;
     Index n_rough = 0;
     double tol = 0;
-    double floor = 0;           ///< As in Problem.
-    std::optional<double> top;  ///< Likewise.
-    double lift = 0;            ///< Likewise.
-    double least_tol = 0;       ///< What the precision at hand resolves, as a share of the value.
+    double floor = 0;            ///< As in Problem.
+    std::optional<double> top;   ///< Likewise.
+    double lift = 0;             ///< Likewise.
+    int most_steps = INT32_MAX;  ///< Of the block routes, all told.
+    double least_tol = 0;        ///< What the precision at hand resolves, as a share of the value.
 
     Index n_exact() const { return std::max(1, count - n_rough); }
 

@@ -1,6 +1,6 @@
 // An eigenvalue is right long before the entries at the end of a long path are in order. So the
-// block iteration goes on from the vector found, in double precision, until its error is smaller
-// than their differences or stops shrinking.
+// block iteration goes on from the vector found, in double precision, until its error is down to
+// rounding or stops shrinking.
 #include "spectrum/block/lobpcg.hpp"
 #include "spectrum/multigrid/cycle.hpp"
 #include "spectrum/polish.hpp"
@@ -9,31 +9,24 @@
 namespace eigencut {
 namespace {
 
-constexpr int most_steps = 60;
+constexpr int most_steps = 100;
 // Steps that may pass without halving the error's energy.
 constexpr int patience = 4;
-
-// At the end of a path, entries differ by value / norm of their size, which is n^-1/2. The energy
-// of the error must stay well below that of one such difference.
-double allowed_energy(const Problem& problem, double value) {
-    constexpr double margin = 1e-4;
-    return margin * value * value / problem.norm / problem.size();
-}
 
 Pairs iterate(const Problem& problem, const Pairs& pairs, const Context& context) {
     const Operator<double> op(problem, context);
     const Cycle<double> cycle = make_cycle(op);
     const auto last = Index(pairs.values.size()) - 1;
     Lobpcg<double> block(op, pairs.vectors.cols, pairs);
+    const double noise = rounding_floor * problem.floor;  // The energy of rounding errors.
     double least_energy = HUGE_VAL;
     for (int n_steps = 0, n_idle = 0; n_steps < most_steps && n_idle < patience; ++n_steps) {
         const double value = block.values()[last];
-        const std::vector shifts(block.width(),
-                                 cycle.shift_for(value, rounding_floor * problem.floor));
+        const std::vector shifts(block.width(), cycle.shift_for(value, noise));
         const auto step = block.search(std::bind_front(cycle.apply, shifts.data()));
         if (!step) break;
         const double energy = step->promised_falls()[last];
-        if (energy < allowed_energy(problem, value)) break;
+        if (energy < noise) break;
         n_idle = energy < least_energy / 2 ? 0 : n_idle + 1;
         least_energy = std::min(least_energy, energy);
     }

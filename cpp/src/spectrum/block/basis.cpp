@@ -35,6 +35,7 @@ Projection project(const Operator<T>& op, std::span<Block<T>* const> basis,
     const Index order = n_blocks * width;
     const Index tile = tile_rows(width);
     const std::vector centres(width, known.centre);
+    const T* centre_shifts = known.centre != 0 ? centres.data() : nullptr;
     const auto multiply_rows = [&](Index begin, Index end) {
         Products products{Eigen::MatrixXd::Zero(order, order), Eigen::MatrixXd::Zero(order, order),
                           Eigen::RowVectorXd::Zero(order)};
@@ -51,8 +52,7 @@ Projection project(const Operator<T>& op, std::span<Block<T>* const> basis,
                 const bool is_known = b == 0 && known.residuals != nullptr;
                 if (!is_known)
                     op.sparse.apply(op.view, {first, first + rows, width}, basis[b]->row(0),
-                                    known.centre != 0 ? centres.data() : nullptr, nullptr,
-                                    image.row(0));
+                                    b == 0 ? known.values : centre_shifts, nullptr, image.row(0));
                 add_products(is_known ? known.residuals->row(first) : image.row(0),
                              products.stiffness);
                 op.dense.weigh(rows, width, op.view.mass + first, basis[b]->row(first),
@@ -67,13 +67,11 @@ Projection project(const Operator<T>& op, std::span<Block<T>* const> basis,
     Products products = op.context.sum(op.size(), grain, multiply_rows);
 
     Projection projection;
-    if (known.residuals != nullptr) {
+    projection.centre = known.centre;
+    if (known.residuals != nullptr)
         projection.residual_products = products.stiffness.block(width, 0, width, width);
-        projection.centre = known.centre;
-        for (Index j = 0; j < width; ++j)
-            products.stiffness.col(j) +=
-                (known.values[j] - projection.centre) * products.mass.col(j);
-    }
+    for (Index j = 0; known.values != nullptr && j < width; ++j)
+        products.stiffness.col(j) += (known.values[j] - projection.centre) * products.mass.col(j);
     projection.stiffness = products.stiffness.selfadjointView<Eigen::Lower>();
     projection.mass = products.mass.selfadjointView<Eigen::Lower>();
     projection.squares = products.mass.diagonal();

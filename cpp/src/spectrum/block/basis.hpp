@@ -13,7 +13,8 @@ struct Projection : Pencil {
     Eigen::MatrixXd residual_products;
 };
 
-/// The residuals A x - M x diag(values) of the first block, which spare a product.
+/// What is known of the first block. Sums of its residuals A x - M x diag(values) have far smaller
+/// rounding errors than sums of A x, and if those are at hand they also spare a product.
 template <class T>
 struct KnownResiduals {
     const Block<T>* residuals = nullptr;

@@ -90,6 +90,7 @@ bool iterate_with_polynomial(Lobpcg<T>& block, const Goal& goal, Interval bounds
         op.context.report("finding eigenvectors", convergence.fraction_done());
         const IterationState state{block.values(), goal.n_exact(), iteration, convergence.excess()};
         const double last = state.values.tail<1>()[0];
+        if (block.n_steps() >= goal.most_steps) return false;
         if (last - bounds.lower < limits.least_share * width || limits.most_products < 0)
             return false;
         // A repeated value that fills the block gains nothing at the interval's very end.

@@ -106,9 +106,14 @@ std::optional<Observation> Lobpcg<T>::search(const Preconditioner<T>& preconditi
         project(op_, basis, {&residuals_, shifts.data(), is_crowded ? shifts[count - 1] : 0});
 
     // The Ritz vectors take nothing from the probe, or it would not be an independent test of them.
+    // Nor do they take corrections that are only rounding errors, which could only spoil them.
+    const double noise = 10 * rounding<double> * rounding<double> * op_.problem.norm;
     std::vector<Index> columns;
-    for (Index j = 0; j < projection.mass.cols(); ++j)
-        if (j % width() < count) columns.push_back(j);
+    for (Index column = 0; column < projection.mass.cols(); ++column) {
+        const Index j = column % width();
+        if (j < count && (column == j || std::abs(projection.residual_products(j, j)) > noise))
+            columns.push_back(column);
+    }
     const Pencil pencil = projection.select(columns);
     // The old values come from the same sums as the new, so that their rounding errors cancel.
     const auto before = ritz_pairs(pencil.head(count), count, dependence<T>, op_.context);

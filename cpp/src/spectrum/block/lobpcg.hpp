@@ -47,6 +47,7 @@ public:
 
     const Operator<T>& op() const { return op_; }
     Index width() const { return vectors_.cols; }
+    int n_steps() const { return iterations_; }
     /// The Ritz values, ascending.
     const Eigen::VectorXd& values() const { return values_; }
 

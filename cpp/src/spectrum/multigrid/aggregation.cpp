@@ -174,6 +174,7 @@ Aggregation aggregate(const Problem& problem, const Adjacency& guide, const Cont
     };
     Problem& coarse = result.coarse;
     coarse.graph = induced_subgraph(unsorted, order, position, context);
+    coarse.is_indefinite = problem.is_indefinite;
     coarse.mass = sum_by_aggregate(problem.mass);
     coarse.ground = sum_by_aggregate(problem.ground);
     fill_diagonal(coarse, context);

@@ -62,7 +62,8 @@ public:
         }
         diagonal_ = smoothing_diagonal<T>(op.problem, block_, op.context);
         smoothed_.diagonal = diagonal_.data();
-        repeats_ = budget > twice_shrinkage * cost_of(op.problem);
+        // A second visit could make the cycle of an indefinite problem indefinite too.
+        repeats_ = !op.problem.is_indefinite && budget > twice_shrinkage * cost_of(op.problem);
         const Adjacency& graph = op.problem.graph;
         aggregation_ = may_hide_bridges(graph, op.context)
                            ? aggregate(op.problem, lighten_bridges(op, block_), op.context)

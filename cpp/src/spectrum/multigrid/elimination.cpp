@@ -217,6 +217,7 @@ Elimination<T> eliminate(const Problem& problem, const Context& context) {
     }
     Problem& coarse = result.coarse;
     coarse.mean_value = problem.mean_value;  // The finest level's, so that the limit does not sink.
+    coarse.is_indefinite = problem.is_indefinite;
     coarse.mass.resize(n_kept);
     coarse.ground.resize(problem.ground.empty() ? 0 : n_kept);
     Buffer<Index> number(n);

@@ -12,6 +12,7 @@ namespace {
 
 constexpr int most_steps = 1000;
 constexpr int most_moves = 12;
+constexpr int shapeless_steps = 8;
 // A probe that keeps this share of its length in a step is held up by values close to the block's.
 constexpr double slow_probe = 0.7;
 // A probe that stays below a value that has settled for this many steps has found what the cycle
@@ -50,9 +51,10 @@ Target find_cluster(const Goal& goal, const Observation& step, int n_steps) {
     Index first = last;
     while (first > 0 && step.values[last] - step.values[first - 1] < cluster_reach * gap) --first;
     // Within a cluster, errors shrink as a power of the steps taken.
-    return {step.values[first],
-            std::max({step.last_value() - step.values[first], n_steps * step.falls[first],
-                      goal.allowed_error(last, step.values[last])})};
+    const double margin =
+        std::max({step.last_value() - step.values[first], n_steps * step.falls[first],
+                  goal.allowed_error(last, step.values[last])});
+    return {step.values[first], std::min(margin, 0.9 * step.values[first])};
 }
 
 // The columns that no wanted vector needs are shared between the guards and the probe.
@@ -98,7 +100,8 @@ private:
         double last_fall = HUGE_VAL;
         int n_misses = 0;
         block_.restart();
-        for (int n_steps = 1; n_steps <= most_steps; ++n_steps) {
+        for (int n_steps = 1; n_steps <= most_steps && block_.n_steps() < goal_.most_steps;
+             ++n_steps) {
             context_.report("finding eigenvectors", of_probe.fraction_done());
             const double last_excess = probe.excess();
             const auto step = take_step(probe, last_fall);
@@ -152,10 +155,13 @@ private:
     bool move_if_nearer(const Observation& step, int n_steps) {
         const bool is_overshot =
             step.values[last_] < moved_.origin - goal_.allowed_error(last_, moved_.origin);
+        // The first move also shapes the cycle to the ground, which may be all that it lacks.
+        const bool lacks_shape = moved_.origin == 0 && n_steps >= shapeless_steps &&
+                                 !block_.op().problem.has_null_vector();
         const auto is_better = [&](double origin) {
             const double distance = step.last_value() - origin;
-            return origin > 0 &&
-                   (is_overshot || least_approach * distance < step.last_value() - moved_.origin);
+            return origin > 0 && (is_overshot || lacks_shape ||
+                                  least_approach * distance < step.last_value() - moved_.origin);
         };
         const Target target = find_cluster(goal_, step, n_steps);
         if (n_moves_left_ == 0 || !is_better(target.value - target.margin)) return false;

@@ -14,6 +14,9 @@ constexpr Index most_hubs = 16;
 // it.
 constexpr double sharp_share = 0.03;
 
+// A cycle hardly amplifies a negative eigenvalue that is this share of the mean one.
+constexpr double harmless_share = 0.02;
+
 enum class Role : std::uint8_t { ordinary, hub, indefinite };
 
 std::vector<Index> find_hubs(const Adjacency& graph) {
@@ -222,7 +225,7 @@ MovedProblem move_origin(const Problem& problem, Target target, const Context& c
     });
 
     // The lowest eigenvalue of what is left lies between the least and the mean of ground over
-    // mass. Any higher origin would make every level indefinite.
+    // mass. A higher origin makes every level indefinite.
     double least = HUGE_VAL;
     double total_ground = 0;
     double total_degree = 0;
@@ -238,8 +241,10 @@ MovedProblem move_origin(const Problem& problem, Target target, const Context& c
         const double clearance = sharp_share * target.margin;
         const double mean = total_ground / total_mass;
         stand_in.mean_value = total_degree / total_mass;
-        moved.is_highest = moved.origin > mean;
-        moved.origin = std::min(std::max(moved.origin, least - clearance), mean - clearance);
+        moved.is_highest = moved.origin > mean + harmless_share * stand_in.mean_value;
+        moved.origin =
+            moved.is_highest ? mean - clearance : std::max(moved.origin, least - clearance);
+        stand_in.is_indefinite = moved.origin > mean;
     }
 
     context.for_items(n, [&](Index i) {
