@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from differential import EPS, SOLVERS, check_spectrum
+from differential import EPS, SOLVERS, check_spectrum, one_problem
 from differential_large import lattice, undirected
 from scipy import linalg, sparse
 from scipy.sparse.linalg import spsolve
@@ -202,7 +202,10 @@ def gaussian_kernel(places):
 def test_light_vertices_whose_own_eigenvalue_is_a_wanted_one():
     for seed in range(300):
         adjacency = gaussian_kernel(rng(seed).integers(0, 25, 5))
-        check_spectrum(adjacency, ec.eigenpairs(adjacency, 5, "random_walk"), "random_walk")
+        stiffness, masses = one_problem(adjacency, "random_walk")
+        truth = linalg.eigvalsh(stiffness / np.sqrt(masses) / np.sqrt(masses)[:, None])
+        spectrum = ec.eigenpairs(adjacency, 5, "random_walk")
+        assert spectrum.values == pytest.approx(truth, rel=1e-6, abs=200 * EPS)
 
 
 def test_a_small_graph_that_iterations_are_slow_on_goes_to_the_dense_solver():

@@ -25,7 +25,9 @@ bool is_noise(const Pencil& pencil, const Eigensystem& before, const Eigensystem
     const Eigen::ArrayXd noise =
         rounding<T> * (after.vectors.bottomRows(n_later).cwiseAbs2().transpose() * sizes);
     const Eigen::ArrayXd resolved = rounding<T> * rounding<T> * before.values.array().abs();
-    return (noise > resolved.max((before.values - after.values).array() / 4)).any();
+    // While some value still falls far, later steps will mend a little noise in the others.
+    const Eigen::ArrayXd falls = before.values - after.values;
+    return (noise > resolved.max(falls / 4).max(falls.maxCoeff() / 1000)).any();
 }
 
 }  // namespace

@@ -1,15 +1,10 @@
 #include "spectrum/multigrid/origin.hpp"
 
-#include <Eigen/Cholesky>
-#include <memory>
-
-#include "spectrum/block/symmetric.hpp"
-
 namespace eigencut {
 namespace {
 
-// Each takes a column of a block. Any further hubs are left to the cycle.
-constexpr Index most_hubs = 16;
+// Each takes a column of a block, as may the null vector. Any further hubs are left to the cycle.
+constexpr Index most_hubs = 15;
 // A bound on the cluster's start is sharp, so the origin keeps only this share of the margin from
 // it.
 constexpr double sharp_share = 0.03;
@@ -85,122 +80,6 @@ void divide_by(const Buffer<double>& shape, Problem& problem, const Context& con
     fill_diagonal(problem, context);
 }
 
-// With R the rest, W the hubs' edges and D their diagonal, eliminating the hubs leaves
-// R - W D^-1 W^T. This inverts R + W C^-1 W^T instead, by Woodbury's formula, and C at the hubs,
-// where C is about the absolute value of the matrix there: |D| + (W^T W)^1/2 for unit masses. That
-// is positive definite, and stiff along W, where the cycle for R alone would overshoot without
-// limit.
-template <class T>
-class MovedCycle {
-public:
-    MovedCycle(Cycle<T> cycle, const Problem& problem, const MovedProblem& moved,
-               const Context& context)
-        : cycle_(std::move(cycle)),
-          problem_(problem),
-          diagonal_(moved.diagonal),
-          shape_(moved.shape),
-          hubs_(moved.hubs),
-          context_(context) {
-        if (hubs_.empty()) return;
-        const auto n_hubs = Index(hubs_.size());
-        const Adjacency& graph = problem.graph;
-        Block<T> edges(problem.size(), block_width(n_hubs));
-        std::ranges::fill(edges.values, T(0));
-        for (Index h = 0; h < n_hubs; ++h)
-            for (Index e = graph.offsets[hubs_[h]]; e < graph.offsets[hubs_[h] + 1]; ++e)
-                edges(graph.neighbors[e], h) = T(graph.weight(e));
-        Block<T> scratch(edges.rows, edges.cols);
-        responses_ = Block<T>(edges.rows, edges.cols);
-        solve_rest(edges, scratch, responses_);
-        context.for_items(edges.rows, [&](Index i) {
-            for (Index h = 0; h < edges.cols; ++h) edges(i, h) /= T(problem.mass[i]);
-        });
-
-        Eigen::VectorXd roots(n_hubs);
-        for (Index h = 0; h < n_hubs; ++h) roots[h] = std::sqrt(problem.mass[hubs_[h]]);
-        const Eigensystem squares = lowest_of_symmetric(
-            sums_at_hubs(edges).leftCols(n_hubs).cwiseQuotient(roots * roots.transpose()), n_hubs,
-            context);
-        const Eigen::MatrixXd axes = roots.asDiagonal() * squares.vectors;
-        Eigen::MatrixXd own =
-            axes * squares.values.cwiseAbs().cwiseSqrt().asDiagonal() * axes.transpose();
-        for (Index h = 0; h < n_hubs; ++h)
-            own(h, h) +=
-                std::abs(problem.diagonal[hubs_[h]] - moved.origin * problem.mass[hubs_[h]]);
-        own_.compute(own);
-        coupling_.compute(own + sums_at_hubs(responses_).leftCols(n_hubs));
-    }
-
-    void apply(const T* shifts, const Block<T>& rhs, Block<T>& scratch, Block<T>& solution) {
-        solve_rest(rhs, scratch, solution);
-        if (!hubs_.empty()) add_hubs(rhs, solution);
-        for (Index j = 0; j < rhs.cols; ++j)
-            context_.for_items(shifts[j] > 0 ? rhs.rows : 0, [&](Index i) {
-                solution(i, j) = T(rhs(i, j) / (diagonal_[i] + shifts[j] * problem_.mass[i]));
-            });
-    }
-
-private:
-    using Rows = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-
-    void add_hubs(const Block<T>& rhs, Block<T>& solution) const {
-        const Rows amounts =
-            Eigen::MatrixXd(coupling_.solve(sums_at_hubs(solution))).template cast<T>();
-        Eigen::Map<Rows> all(solution.row(0), solution.rows, solution.cols);
-        context_.for_items(solution.rows, [&](Index i) {
-            for (Index h = 0; h < amounts.rows(); ++h)
-                all.row(i) -= responses_(i, h) * amounts.row(h);
-        });
-        const Eigen::MatrixXd given =
-            Eigen::Map<const Rows>(rhs.row(0), rhs.rows, rhs.cols)(hubs_, Eigen::seqN(0, rhs.cols))
-                .template cast<double>();
-        all(hubs_, Eigen::seqN(0, rhs.cols)) =
-            Eigen::MatrixXd(own_.solve(given)).template cast<T>();
-    }
-
-    void solve_rest(const Block<T>& rhs, Block<T>& scratch, Block<T>& solution) {
-        const std::vector shifts(rhs.cols, T(problem_.floor / 100));
-        const auto scale = [&](const Block<T>& from, Block<T>& to) {
-            context_.for_items(from.rows, [&](Index i) {
-                for (Index j = 0; j < from.cols; ++j) to(i, j) = from(i, j) * T(shape_[i]);
-            });
-        };
-        if (scaled_.cols != rhs.cols) scaled_ = Block<T>(rhs.rows, rhs.cols);
-        scale(rhs, scaled_);
-        cycle_.apply(shifts.data(), scaled_, scratch, solution);
-        scale(solution, solution);
-    }
-
-    // W^T block.
-    Eigen::MatrixXd sums_at_hubs(const Block<T>& block) const {
-        const Adjacency& graph = problem_.graph;
-        Eigen::MatrixXd sums(hubs_.size(), block.cols);
-        for (Index h = 0; h < sums.rows(); ++h) {
-            const Index first = graph.offsets[hubs_[h]];
-            sums.row(h) = context_.sum(
-                graph.n_neighbors(hubs_[h]), default_grain, [&](Index begin, Index end) {
-                    Eigen::RowVectorXd total = Eigen::RowVectorXd::Zero(block.cols);
-                    for (Index e = first + begin; e < first + end; ++e)
-                        for (Index j = 0; j < block.cols; ++j)
-                            total[j] += graph.weight(e) * block(graph.neighbors[e], j);
-                    return total;
-                });
-        }
-        return sums;
-    }
-
-    Cycle<T> cycle_;
-    const Problem& problem_;
-    const Buffer<double>& diagonal_;
-    const Buffer<double>& shape_;
-    const std::vector<Index>& hubs_;
-    const Context& context_;
-    Block<T> scaled_;
-    Block<T> responses_;                     // The cycle's solutions for the columns of W.
-    Eigen::LDLT<Eigen::MatrixXd> own_;       // C.
-    Eigen::LDLT<Eigen::MatrixXd> coupling_;  // C + W^T R^-1 W.
-};
-
 }  // namespace
 
 MovedProblem move_origin(const Problem& problem, Target target, const Context& context) {
@@ -260,17 +139,5 @@ MovedProblem move_origin(const Problem& problem, Target target, const Context& c
     divide_by(moved.shape, stand_in, context);
     return moved;
 }
-
-template <class T>
-Cycle<T> moved_cycle(Cycle<T> cycle, const Problem& problem, const MovedProblem& moved,
-                     const Context& context) {
-    return {std::bind_front(&MovedCycle<T>::apply, std::make_shared<MovedCycle<T>>(
-                                                       std::move(cycle), problem, moved, context))};
-}
-
-template Cycle<float> moved_cycle(Cycle<float>, const Problem&, const MovedProblem&,
-                                  const Context&);
-template Cycle<double> moved_cycle(Cycle<double>, const Problem&, const MovedProblem&,
-                                   const Context&);
 
 }  // namespace eigencut
