@@ -172,6 +172,15 @@ def test_a_complete_bipartite_graph_has_zeros_after_its_first_value(few, many):
         assert values == pytest.approx([first, 0, 0], rel=1e-6, abs=100 * EPS * first)
 
 
+def test_the_rounding_of_a_hubs_degree_does_not_reach_the_adjacency_values():
+    few, many = rng(0).uniform(0.1, 1, 3), rng(1).uniform(0.1, 1, 12_000)
+    links = np.outer(few, many)
+    graph = sparse.block_array([[None, links], [links.T, None]], format="csr")
+    first = np.linalg.norm(few) * np.linalg.norm(many)
+    values = ec.eigenpairs(graph, 6, "adjacency").values
+    assert values == pytest.approx([first, 0, 0, 0, 0, 0], rel=1e-6, abs=100 * EPS * first)
+
+
 def test_light_leaves_on_an_expander_crowd_its_lowest_values():
     n, n_leaves = 2500, 100
     sources, targets = random_edges(n, 5)

@@ -97,16 +97,25 @@ std::optional<Pairs> attempt(const Problem& problem, const Goal& goal, Solver ro
 
 // An eigenvalue such as a low-rank adjacency matrix's 0 repeats beyond any block, and is wanted to
 // the floor. No iteration can rule out a lower one that is closer to it than rounding lets it see.
-// So this rules out those a little further off, and takes the pairs if their residuals are at the
-// floor.
+// So this rules out those a little further off, and takes a value that needs the true floor if a
+// further pair has that value too.
 std::optional<Pairs> solve_repeated(const Problem& problem, const Goal& goal,
                                     const Context& context) {
     constexpr double relaxation = 1000;
     Goal relaxed = goal;
     relaxed.floor *= relaxation;
+    relaxed.count += 1;
+    relaxed.n_rough = 0;
     auto pairs = attempt(problem, relaxed, Solver::chebyshev, false, context);
-    for (Index j = 0; pairs && j < goal.count; ++j)
-        if (pairs->residuals[j] > goal.allowed_error(j, pairs->values[j])) return std::nullopt;
+    if (!pairs) return std::nullopt;
+    for (Index j = 0; j < goal.count; ++j) {
+        const double allowed = goal.allowed_error(j, pairs->values[j]);
+        if (allowed < relaxed.floor && pairs->values.back() - pairs->values[j] > allowed)
+            return std::nullopt;
+    }
+    pairs->values.pop_back();
+    pairs->residuals.pop_back();
+    for (Index i = 0; i < problem.size(); ++i) pairs->vectors(i, goal.count) = 0;
     return pairs;
 }
 

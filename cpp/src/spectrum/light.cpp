@@ -18,6 +18,7 @@ constexpr double shell_depth = 1e-3;
 constexpr double living_share = 0.1;
 // An entry that is this many times the largest heavier one is a worse start than 0.
 constexpr double wild_factor = 1e3;
+// A correction whose squared length, in the masses' norm, is this large has changed the vector.
 constexpr double visible_change = 0.01;
 constexpr int most_steps = 500;
 
@@ -64,7 +65,7 @@ Interior make_interior(const Problem& whole, std::span<const Index> light,
 
 // Conjugate gradients on each column, which is done once no correction to an entry of the shell is
 // above its `allowed`. The few negative eigenvalues of these systems only cost a few more steps.
-// Returns the columns that needed and got a correction.
+// Returns the columns that needed a correction.
 Flags solve_interior(Interior& interior, const Row& values, const Row& allowed, const Row& wild,
                      double least_mass, double least_shift, const Context& context) {
     const Operator<double> op(interior.problem, context);
@@ -121,7 +122,7 @@ Flags solve_interior(Interior& interior, const Row& values, const Row& allowed, 
         const Row size = (is_open && ratio.isFinite()).select(ratio, 0.0);
         context.for_items(n, [&](Index i) { row(x, i) -= size * row(directions, i); });
     }
-    return was_wrong && !is_open;
+    return was_wrong;
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ struct OperatorView {
     const T* ground;
     const T* diagonal;
     const T* mass;
+    const T* pivots = diagonal;  ///< What the sweeps divide by.
 };
 
 /// Rows [begin, end) of blocks of one width.

@@ -77,11 +77,14 @@ struct Shape {
         return total;
     }
 
-    // Row i of A x. Summing differences keeps smooth vectors accurate even in single precision.
+    // Row i of A x. Summing differences keeps smooth vectors accurate even in single precision. But
+    // not at a hub of an adjacency matrix, whose ground would cancel nearly all of that sum.
     template <class Locate>
     Row product(const OperatorView<T>& a, int i, const Row& own, const Locate& locate) const {
-        const Row total = sum_edges(a, i, [&](int j) { return own - Row::at(locate(j)); });
-        return a.ground != nullptr ? total + own * a.ground[i] : total;
+        const bool cancels = a.ground != nullptr && a.ground[i] < -a.diagonal[i];
+        const Row base = cancels ? Row{} : own;
+        const Row total = sum_edges(a, i, [&](int j) { return base - Row::at(locate(j)); });
+        return a.ground != nullptr ? total + own * (cancels ? a.diagonal : a.ground)[i] : total;
     }
 
     Row product(const OperatorView<T>& a, int i, const T* x) const {
@@ -163,7 +166,7 @@ void sweep_forward(OperatorView<T> a, RowRange rows, const T* shifts, const T* r
                     return Row::at(x + known * shape.stride() + column);
                 });
                 ((Row::at(rhs + at) + swept) *
-                 Row::at(shifts + column).inverse_diagonal(a.diagonal[i], a.mass[i]))
+                 Row::at(shifts + column).inverse_diagonal(a.pivots[i], a.mass[i]))
                     .put(x + at);
             });
     });
@@ -182,8 +185,7 @@ void sweep_backward(OperatorView<T> a, RowRange rows, const T* shifts, const T* 
                     shape.product(a, i, own, [&](int j) {
                         return sources[within(j, i + 1, rows.end)] + j * shape.stride() + column;
                     });
-                (own +
-                 residual * Row::at(shifts + column).inverse_diagonal(a.diagonal[i], a.mass[i]))
+                (own + residual * Row::at(shifts + column).inverse_diagonal(a.pivots[i], a.mass[i]))
                     .put(out + at);
             });
     });

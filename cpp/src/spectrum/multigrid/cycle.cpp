@@ -61,7 +61,7 @@ public:
             elimination_.reset();
         }
         diagonal_ = smoothing_diagonal<T>(op.problem, block_, op.context);
-        smoothed_.diagonal = diagonal_.data();
+        smoothed_.pivots = diagonal_.data();
         // A second visit could make the cycle of an indefinite problem indefinite too.
         repeats_ = !op.problem.is_indefinite && budget > twice_shrinkage * cost_of(op.problem);
         const Adjacency& graph = op.problem.graph;

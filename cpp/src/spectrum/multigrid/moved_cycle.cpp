@@ -5,6 +5,7 @@
 // where C is about the absolute value of the matrix there: |D| + (W^T W)^1/2 for unit masses. That
 // is positive definite, and stiff along W, where the cycle for R alone would overshoot without
 // limit.
+//
 // A null vector below the origin is taken out in the same way, as a column of W for which C is 0.
 #include <Eigen/Cholesky>
 #include <memory>
