@@ -54,7 +54,8 @@ Target find_cluster(const Goal& goal, const Observation& step, int n_steps) {
     const double margin =
         std::max({step.last_value() - step.values[first], n_steps * step.falls[first],
                   goal.allowed_error(last, step.values[last])});
-    return {step.values[first], std::min(margin, 0.9 * step.values[first])};
+    return {step.values[first], std::min(margin, 0.9 * step.values[first]),
+            first > 0 ? step.values[first - 1] : -HUGE_VAL};
 }
 
 // The columns that no wanted vector needs are shared between the guards and the probe.

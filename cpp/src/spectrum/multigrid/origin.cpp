@@ -123,7 +123,9 @@ MovedProblem move_origin(const Problem& problem, Target target, const Context& c
         moved.is_highest = moved.origin > mean + harmless_share * stand_in.mean_value;
         moved.origin =
             moved.is_highest ? mean - clearance : std::max(moved.origin, least - clearance);
-        stand_in.is_indefinite = moved.origin > mean;
+        // So does a value that is too near to belong to a vertex that was cut off.
+        stand_in.is_indefinite = moved.origin > mean || moved.origin - target.previous <
+                                                            harmless_share * stand_in.mean_value;
     }
 
     context.for_items(n, [&](Index i) {

@@ -22,6 +22,7 @@ inline bool is_hub(const Adjacency& graph, Index vertex) {
 struct Target {
     double value = 0;
     double margin = 0;
+    double previous = -HUGE_VAL;  ///< The last value below the cluster.
 };
 
 struct MovedProblem {
