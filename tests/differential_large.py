@@ -237,7 +237,9 @@ def trial_values(case, stiffness, masses, values, vectors):
     roots = np.sqrt(masses)[:, None]
     basis = linalg.qr(np.asfortranarray(np.hstack([vectors, *trials]) * roots), mode="economic")[0]
     gram, basis = basis.T @ basis, np.ascontiguousarray(basis / roots)
-    return linalg.eigvalsh(basis.T @ (stiffness @ basis), gram)[: len(values)]
+    ritz = linalg.eigvalsh(basis.T @ (stiffness @ basis), gram)[: len(values)]
+    # A Laplacian has no negative value; a hub's long row can round the null vector's to one.
+    return ritz if case.matrix == "adjacency" else ritz.clip(0)
 
 
 def check_case(case, spectrum, tol, rng):

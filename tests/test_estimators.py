@@ -362,3 +362,22 @@ def test_a_failed_fit_leaves_no_results():
 def test_gamma_is_checked_for_every_kernel(gamma):
     with pytest.raises(ValueError, match="gamma must be"):
         SpectralClustering(3, affinity="laplacian", gamma=gamma).fit(BLOBS)
+
+
+@pytest.mark.parametrize("affinity", ["cosine", "linear", "poly", "laplacian"])
+def test_named_kernels_take_no_memory_for_empty_columns(affinity):
+    narrow = np.eye(3)[np.arange(30) % 3] + np.random.default_rng(0).random((30, 3)) / 10
+    rows, columns = np.nonzero(narrow)
+    wide = sparse.csr_array((narrow.ravel(), (rows, columns * 10**9)), shape=(30, 2**31 - 2))
+    model = SpectralClustering(3, affinity=affinity).fit(wide)
+    expected = SpectralClustering(3, affinity=affinity).fit(narrow)
+    np.testing.assert_allclose(model.affinity_matrix_, expected.affinity_matrix_)
+    assert model.predict(wide).tolist() == expected.predict(narrow).tolist()
+
+
+def test_chi2_predicts_read_only_rows():
+    rows = np.random.default_rng(0).random((30, 4))
+    model = SpectralClustering(2, affinity="chi2").fit(rows)
+    expected = model.predict(rows)
+    rows.flags.writeable = False
+    assert model.predict(rows).tolist() == expected.tolist()

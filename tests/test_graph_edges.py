@@ -83,3 +83,9 @@ def test_names_keep_their_types():
 def test_bad_edges(arguments, message):
     with pytest.raises(ValueError, match=message):
         from_edges(*arguments)
+
+
+@pytest.mark.parametrize("targets", [np.array([1, 2**63 + 5], "u8"), [1, 2**63], [1, 2**64]])
+def test_hashes_as_ids_are_refused_with_advice(targets):
+    with pytest.raises(ec.LimitError, match="pass such ids as text"):
+        ec.Graph.from_edges([0, 1], targets)

@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 import eigencut as ec
 
@@ -53,3 +54,8 @@ def test_bad_input_is_named():
         ec.kmeans([[0], [1]], 3)
     with pytest.raises(ValueError, match="table of rows"):
         ec.kmeans([0, 1], 1)
+
+
+def test_sparse_points_are_refused_by_name():
+    with pytest.raises(ValueError, match="must be a dense array"):
+        ec.kmeans(sparse.eye_array(4), 2)

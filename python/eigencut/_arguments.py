@@ -42,6 +42,8 @@ def real_array(name: str, values: ArrayLike) -> NDArray[Any]:
     """An array of real numbers, in its own type where it has one."""
     if is_masked(values):
         raise ValueError(f"{name} has masked entries; fill them first")
+    if hasattr(values, "toarray"):
+        raise ValueError(f"{name} must be a dense array, but is sparse")
     array = np.asarray(values)
     if array.dtype.kind not in "biufO":
         raise ValueError(f"{name} must hold real numbers, but holds {array.dtype.name}")

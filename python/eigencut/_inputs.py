@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from eigencut._arguments import choice, real_array, running
+from eigencut._arguments import INDEX_LIMIT, choice, real_array, running
 from eigencut._core import graph as core
+from eigencut._errors import LimitError
 
 _RULES = {name: core.Symmetrize.__members__[name] for name in ("mean", "max", "sum")}
 _TRANSPOSED_WORDS = {"row": "column", "column": "row", "CSR": "CSC"}
@@ -99,9 +100,16 @@ def _end_array(ends: Any) -> NDArray[Any]:
     array = np.asarray(ends) if hasattr(ends, "__array__") else name_array(ends)
     if array.ndim != 1:
         raise ValueError(f"sources and targets must have one dimension, not shape {array.shape}")
-    if array.dtype == object and all(isinstance(end, int | float | np.number) for end in array):
-        return np.array(array.tolist())
-    return array
+    are_numbers = array.dtype == object and all(
+        isinstance(end, int | float | np.number) for end in array
+    )
+    # These may hold more than the core's integers do.
+    if (are_numbers or array.dtype == np.uint64) and array.max(initial=0) >= INDEX_LIMIT:
+        raise LimitError(
+            f"the vertex {array.max()} reaches the limit of 2^31 - 1; "
+            "integers are positions, so pass such ids as text, which makes them names"
+        )
+    return np.array(array.tolist()) if are_numbers else array
 
 
 def symmetrize_rule(symmetrize: str | None) -> core.Symmetrize:

@@ -113,7 +113,8 @@ def _masses(graph: Graph, balance: ArrayLike | None) -> tuple[str, core.Balance 
     if weights is not None and weights.ndim > 1:
         raise ValueError(
             f"the file gives each vertex {weights.shape[1]} weights, and only one can be balanced; "
-            "pass balance='vertices' or balance='volume'"
+            "pass balance='vertices' or balance='volume', or in Python one of the columns of "
+            "graph.vertex_weights"
         )
     return _masses(graph, "vertices" if weights is None else weights)
 

@@ -13,7 +13,8 @@ void require_graph_memory(std::int64_t n, double entry_bytes) {
     constexpr double bytes_per_vertex = 32;  // Its row, and the search for its component.
     require_indexable(n, "vertices");
     const double bytes = bytes_per_vertex * double(n) + entry_bytes;
-    if (!fits_in_memory(bytes)) require_memory(bytes, message("a graph of ", n, " vertices"));
+    if (!fits_in_memory(bytes))
+        require_memory(bytes, message("a graph of ", n, " vertices, with its edges,"));
 }
 
 WeightRange weight_range(const Adjacency& graph, const Context& context) {

@@ -182,10 +182,28 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
 
     def _kernel(self) -> Callable[[Any, Any], Any]:
         params = dict(self.kernel_params or {})
-        if not callable(self.affinity):
-            gamma = _DEFAULT_GAMMA if self.gamma is None else self.gamma
-            params.update(gamma=gamma, degree=self.degree, coef0=self.coef0)
-        return partial(pairwise_kernels, metric=self.affinity, filter_params=True, **params)
+        if callable(self.affinity):
+            return partial(pairwise_kernels, metric=self.affinity, filter_params=True, **params)
+        gamma = _DEFAULT_GAMMA if self.gamma is None else self.gamma
+        params.update(gamma=gamma, degree=self.degree, coef0=self.coef0)
+        return partial(_named_kernel, metric=self.affinity, filter_params=True, **params)
+
+
+def _named_kernel(rows: Any, training: Any, **params: Any) -> Any:
+    tables = [table for table in (rows, training) if table is not None]
+    if all(map(sparse.issparse, tables)):
+        # No named kernel depends on empty columns, and scikit-learn takes memory for each.
+        used = np.unique(np.concatenate([[0], *(table.indices for table in tables)]))
+        tables = [_in_columns(table, used) for table in tables]
+    else:
+        tables = [table.copy() for table in tables]  # chi2 cannot read a read-only array.
+    return pairwise_kernels(*tables, **params)
+
+
+def _in_columns(table: Any, used: NDArray[Any]) -> Any:
+    columns, offsets = used.searchsorted(table.indices).astype(np.int32), table.indptr
+    arrays = table.data.copy(), columns, offsets.astype(np.int32)
+    return sparse.csr_array(arrays, shape=(table.shape[0], len(used)))
 
 
 def _has_fewer_distinct(rows: NDArray[Any], count: int) -> bool:
