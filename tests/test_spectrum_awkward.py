@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from differential import EPS, SOLVERS, check_spectrum, one_problem
-from differential_large import lattice, undirected
+from differential_large import Case, check_case, lattice, undirected
 from scipy import linalg, sparse
 from scipy.sparse.linalg import spsolve
 
@@ -140,6 +140,18 @@ def test_values_that_crowd_together_far_from_zero_take_few_steps(case, k):
     spectrum = ec.eigenpairs(adjacency, k, matrix)
     assert spectrum.values == pytest.approx(truth[:k], rel=1e-6)
     assert (spectrum.solver, spectrum.iterations < 50) == ("multilevel", True)
+
+
+def test_a_value_below_the_crowd_does_not_hold_it_up():
+    """A wheel with every seventh spoke, and a few leaves that hold an eigenvector."""
+    n = 42_000
+    rim, spokes, leaves = np.arange(n), np.arange(0, n, 7), n + 1 + np.arange(3)
+    sources = np.r_[rim, spokes, leaves]
+    targets = np.r_[np.roll(rim, 1), np.full(len(spokes), n), np.full(3, 3)]
+    case = Case("wheel", undirected(sources, targets), "unnormalized", factors_cheaply=True)
+    spectrum = ec.eigenpairs(case.adjacency, 10)
+    assert (spectrum.solver, spectrum.iterations < 80) == ("multilevel", True)
+    check_case(case, spectrum, 1e-6, rng(0))
 
 
 def test_the_values_of_a_weighted_star_lie_between_its_weights():

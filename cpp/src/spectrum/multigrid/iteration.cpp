@@ -13,6 +13,7 @@ namespace {
 constexpr int most_steps = 1000;
 constexpr int most_moves = 12;
 constexpr int shapeless_steps = 8;
+constexpr int most_waiting_steps = 40;
 // A probe that keeps this share of its length in a step is held up by values close to the block's.
 constexpr double slow_probe = 0.7;
 // A probe that stays below a value that has settled for this many steps has found what the cycle
@@ -165,6 +166,10 @@ private:
                                   least_approach * distance < step.last_value() - moved_.origin);
         };
         const Target target = find_cluster(goal_, step, n_steps);
+        // Pairs below the cluster would hardly improve after the move, so they must settle first.
+        for (Index j = 0; step.values[j] <= target.previous && n_steps < most_waiting_steps; ++j)
+            if (step.promised_falls()[j] > goal_.allowed_error(j, step.values[j]) / 100)
+                return false;
         if (n_moves_left_ == 0 || !is_better(target.value - target.margin)) return false;
         MovedProblem moved = move_origin(block_.op().problem, target, context_);
         n_moves_left_ = moved.is_highest ? 0 : n_moves_left_ - 1;
