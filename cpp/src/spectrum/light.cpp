@@ -20,6 +20,9 @@ constexpr double living_share = 0.1;
 constexpr double wild_factor = 1e3;
 // A correction whose squared length, in the masses' norm, is this large has changed the vector.
 constexpr double visible_change = 0.01;
+// The solvers leave this many times the accuracy, of a vector's length, in the heavy entries.
+constexpr double most_misfit = 100;
+constexpr int most_descents = 3;
 constexpr int most_steps = 500;
 
 using Row = Eigen::Array<double, 1, Eigen::Dynamic>;
@@ -125,29 +128,12 @@ Flags solve_interior(Interior& interior, const Row& values, const Row& allowed, 
     return was_wrong;
 }
 
-}  // namespace
-
-bool correct_light_entries(const Problem& problem, const Goal& goal, Pairs& pairs,
-                           const Context& context) {
-    if (problem.mass_spread * shell_depth <= 1) return false;
-    const Index n = problem.size();
-    DenseMatrix& vectors = pairs.vectors;
-    Row values = Row::Zero(vectors.cols);
-    Row accuracy = Row::Constant(vectors.cols, HUGE_VAL);
-    for (Index j = 0; j < goal.count; ++j) {
-        values[j] = pairs.values[j];
-        accuracy[j] = std::sqrt(goal.tol_of(j)) / 10;
-    }
-
-    // Many neighbours do not make a vertex heavy, since a vector that lives there lives on them
-    // too.
-    double top = 0;
-    for (Index i = 0; i < n; ++i)
-        top = std::max(top, problem.mass[i] / problem.graph.n_neighbors(i));
-    if (std::ranges::min(problem.mass) >= shell_depth * top) return false;
-    Buffer<Index> light(n);
+// Corrects each shell in turn, from the one below the mass `top`. Returns whether any changed.
+bool descend(const Problem& problem, const Row& values, const Row& accuracy, double top,
+             DenseMatrix& vectors, const Context& context) {
+    Buffer<Index> light(problem.size());
     std::iota(light.begin(), light.end(), 0);
-    Buffer<Index> position(n);
+    Buffer<Index> position(problem.size());
     Row largest = Row::Zero(vectors.cols);
     bool has_changed = false;
     while (true) {
@@ -172,16 +158,17 @@ bool correct_light_entries(const Problem& problem, const Goal& goal, Pairs& pair
         if (!(allowed < HUGE_VAL).any()) continue;
 
         Interior interior = make_interior(problem, light, position, vectors, context);
-        Flags is_taken = solve_interior(interior, values, allowed, wild_factor * largest,
-                                        shell_depth * top, goal.floor, context);
-        // A correction that the masses' norm can see is a resonance: the light vertices have an
-        // eigenvalue as near as the tolerance, which then leaves these entries open.
+        const Flags was_wrong = solve_interior(interior, values, allowed, wild_factor * largest,
+                                               shell_depth * top, problem.floor, context);
+        if (!was_wrong.any()) continue;
         Row changes = Row::Zero(vectors.cols);
-        for (Index i = 0; i < n_light && is_taken.any(); ++i) {
+        for (Index i = 0; i < n_light; ++i) {
             const auto change = row(interior.entries, i) - row(vectors, light[i]);
             changes += change * problem.mass[light[i]] * change;
         }
-        is_taken = is_taken && changes < visible_change;
+        // A correction that the masses' norm can see is a resonance: the light vertices have an
+        // eigenvalue as near as the tolerance, which then leaves these entries open.
+        const Flags is_taken = was_wrong && changes < visible_change;
         if (!is_taken.any()) continue;
         has_changed = true;
         context.for_items(n_light, [&](Index i) {
@@ -189,6 +176,54 @@ bool correct_light_entries(const Problem& problem, const Goal& goal, Pairs& pair
                 is_taken.select(row(interior.entries, i), row(vectors, light[i]));
         });
     }
+}
+
+// Whether every entry follows from its neighbours' by the eigenvalue equation.
+bool fits_neighbors(const Problem& problem, const Row& values, const Row& accuracy,
+                    DenseMatrix& vectors, const Context& context) {
+    DenseMatrix residuals(vectors.rows, vectors.cols);
+    Operator<double>(problem, context).apply(vectors, values.data(), nullptr, residuals);
+    Row misfit = Row::Zero(vectors.cols);
+    Row largest = Row::Zero(vectors.cols);
+    for (Index i = 0; i < vectors.rows; ++i) {
+        misfit = misfit.max(row(residuals, i).abs() / problem.mass[i]);
+        largest = largest.max(row(vectors, i).abs());
+    }
+    // Squares of the entries themselves could overflow.
+    Row squares = Row::Zero(vectors.cols);
+    for (Index i = 0; i < vectors.rows; ++i) squares += (row(vectors, i) / largest).square();
+    return (misfit <= most_misfit * accuracy * largest * squares.sqrt() || largest == 0).all();
+}
+
+}  // namespace
+
+LightEntries correct_light_entries(const Problem& problem, const Goal& goal, Pairs& pairs,
+                                   const Context& context) {
+    if (problem.mass_spread * shell_depth <= 1) return LightEntries::unchanged;
+    Row values = Row::Zero(pairs.vectors.cols);
+    Row accuracy = Row::Constant(pairs.vectors.cols, HUGE_VAL);
+    for (Index j = 0; j < goal.count; ++j) {
+        values[j] = pairs.values[j];
+        accuracy[j] = std::sqrt(goal.tol_of(j)) / 10;
+    }
+
+    // Many neighbours do not make a vertex heavy, since a vector that lives there lives on them
+    // too.
+    double top = 0;
+    for (Index i = 0; i < problem.size(); ++i)
+        top = std::max(top, problem.mass[i] / problem.graph.n_neighbors(i));
+    if (std::ranges::min(problem.mass) >= shell_depth * top) return LightEntries::unchanged;
+
+    // Near a resonance, conjugate gradients may fail, or move a shell's entries so far that the
+    // shell above no longer fits them.
+    if (!descend(problem, values, accuracy, top, pairs.vectors, context))
+        return LightEntries::unchanged;
+    for (int n_descents = 1; !fits_neighbors(problem, values, accuracy, pairs.vectors, context);
+         ++n_descents)
+        if (n_descents == most_descents ||
+            !descend(problem, values, accuracy, top, pairs.vectors, context))
+            return LightEntries::unsolved;
+    return LightEntries::corrected;
 }
 
 }  // namespace eigencut

@@ -5,10 +5,11 @@
 
 namespace eigencut {
 
+enum class LightEntries : std::uint8_t { unchanged, corrected, unsolved };
+
 /// Solves each vector's eigenvalue equation at the vertices that are far lighter than those where
-/// the vector lives, given its other entries. Returns whether any changed, in which case the
-/// vectors are only nearly orthonormal.
-bool correct_light_entries(const Problem& problem, const Goal& goal, Pairs& pairs,
-                           const Context& context);
+/// the vector lives, given its other entries. Corrected vectors are only nearly orthonormal.
+LightEntries correct_light_entries(const Problem& problem, const Goal& goal, Pairs& pairs,
+                                   const Context& context);
 
 }  // namespace eigencut

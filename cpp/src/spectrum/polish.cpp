@@ -96,8 +96,9 @@ std::optional<Pairs> polish(const Problem& problem, const Goal& goal, Pairs pair
     const auto gram_schmidt = [&](const Pencil& pencil) {
         return orthonormalize(pencil, pairs.vectors, context);
     };
-    if (correct_light_entries(problem, goal, pairs, context) &&
-        !replace_pairs(op, goal, claimed, pairs, gram_schmidt))
+    const LightEntries light = correct_light_entries(problem, goal, pairs, context);
+    if (light == LightEntries::unsolved) return std::nullopt;
+    if (light == LightEntries::corrected && !replace_pairs(op, goal, claimed, pairs, gram_schmidt))
         return std::nullopt;
 
     const Eigen::ArrayXd residuals =

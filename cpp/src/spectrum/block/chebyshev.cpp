@@ -16,27 +16,18 @@ double growth_per_degree(Interval damped, double value) {
     return std::acosh(1 + 2 * std::max(0.0, damped.lower - value) / (damped.upper - damped.lower));
 }
 
-// What the polynomial adapts to.
-struct IterationState {
-    Eigen::VectorXd values;
-    Index n_wanted;
-    int iteration;
-    double excess;  // See Convergence.
-};
-
-int choose_degree(const IterationState& state, Interval damped, double lower,
-                  bool has_null_vector) {
-    const bool is_wide = state.values.size() >= wide_block;
+int choose_degree(const Eigen::VectorXd& values, double wanted, int iteration, double excess,
+                  Interval damped, double lower, bool has_null_vector) {
+    const bool is_wide = values.size() >= wide_block;
     // The first Ritz values say little about how low the spectrum reaches.
-    const double lowest = state.iteration < 2 ? lower : state.values[0];
-    double degree = std::min(
-        is_wide ? 4 * most_degree : most_degree,
-        degree_for_gain(damped, lowest,
-                        is_wide && state.iteration < 3 ? most_block_gain / 3 : most_block_gain));
+    const double lowest = iteration < 2 ? lower : values[0];
+    double degree =
+        std::min(is_wide ? 4 * most_degree : most_degree,
+                 degree_for_gain(damped, lowest,
+                                 is_wide && iteration < 3 ? most_block_gain / 3 : most_block_gain));
     if (has_null_vector) degree = std::min(degree, degree_for_gain(damped, 0, most_null_gain));
     // The last step need only show that the little error left is shrinking.
-    const double enough =
-        degree_for_gain(damped, state.values[state.n_wanted - 1], 2 + std::sqrt(state.excess));
+    const double enough = degree_for_gain(damped, wanted, 2 + std::sqrt(excess));
     return std::max(2, int(std::lround(std::clamp(enough, degree / 3, degree))));
 }
 
@@ -88,19 +79,20 @@ bool iterate_with_polynomial(Lobpcg<T>& block, const Goal& goal, Interval bounds
     Convergence convergence(goal);
     for (int iteration = 0; iteration < limits.most_steps && !convergence.stalled(); ++iteration) {
         op.context.report("finding eigenvectors", convergence.fraction_done());
-        const IterationState state{block.values(), goal.n_exact(), iteration, convergence.excess()};
-        const double last = state.values.tail<1>()[0];
+        const Eigen::VectorXd values = block.values();
+        const double last = values.tail<1>()[0];
         if (block.n_steps() >= goal.most_steps) return false;
         if (last - bounds.lower < limits.least_share * width || limits.most_products < 0)
             return false;
         // A repeated value that fills the block gains nothing at the interval's very end.
-        const double wanted = state.values[state.n_wanted - 1];
-        const double clearance = 0.03 * std::min(wanted - state.values[0], top - wanted);
+        const double wanted = values[goal.n_exact() - 1];
+        const double clearance = 0.03 * std::min(wanted - values[0], top - wanted);
         const Interval damped{std::max(last, wanted + clearance), top};
-        const int degree = choose_degree(state, damped, bounds.lower, op.problem.has_null_vector());
+        const int degree = choose_degree(values, wanted, iteration, convergence.excess(), damped,
+                                         bounds.lower, op.problem.has_null_vector());
         limits.most_products -= degree;
         const auto filter = [&](const Block<T>& residuals, Block<T>& scratch, Block<T>& solution) {
-            solve_shifted(op, damped, degree, state.values, residuals, scratch, solution);
+            solve_shifted(op, damped, degree, values, residuals, scratch, solution);
         };
         const auto step =
             block.width() >= wide_block ? block.subtract(filter) : block.search(filter);
