@@ -13,18 +13,20 @@ struct Projection : Pencil {
     Eigen::MatrixXd residual_products;
 };
 
-/// What is known of the first block. Sums of its residuals A x - M x diag(values) have far smaller
-/// rounding errors than sums of A x, and if those are at hand they also spare a product.
+/// What is known of the basis. Sums of the first block's residuals A x - M x diag(values) have far
+/// smaller rounding errors than sums of A x, and if those are at hand they also spare a product.
 template <class T>
-struct KnownResiduals {
+struct KnownProducts {
     const Block<T>* residuals = nullptr;
     const T* values = nullptr;
     T centre = 0;  ///< The pencil's.
+    /// The last block's stiffness with itself, which spares another product.
+    const Eigen::MatrixXd* last_stiffness = nullptr;
 };
 
 template <class T>
 Projection project(const Operator<T>& op, std::span<Block<T>* const> basis,
-                   KnownResiduals<T> known = {});
+                   KnownProducts<T> known = {});
 
 /// Replaces the first block by basis * coefficients, less the means. If `step` is given, it gets
 /// the share of the later blocks in that; it may be one of them.

@@ -30,6 +30,23 @@ bool is_noise(const Pencil& pencil, const Eigensystem& before, const Eigensystem
     return (noise > resolved.max(falls / 4).max(falls.maxCoeff() / 1000)).any();
 }
 
+// The new step is a combination of the later blocks, so its stiffness follows from theirs. Returns
+// nothing where their rounding errors would add up to much more than those of fresh sums.
+std::optional<DerivedStiffness> stiffness_of_step(const Pencil& pencil,
+                                                  const Eigen::MatrixXd& coefficients,
+                                                  const std::optional<DerivedStiffness>& last) {
+    constexpr double most_cancellation = 10;
+    if (pencil.centre != 0) return std::nullopt;
+    const auto n_later = coefficients.rows() - coefficients.cols();
+    const auto mix = coefficients.bottomRows(n_later);
+    const auto stiffness = pencil.stiffness.bottomRightCorner(n_later, n_later);
+    Eigen::VectorXd terms = stiffness.diagonal().cwiseAbs();
+    if (last) terms.tail(last->terms.size()) = last->terms;
+    DerivedStiffness step{mix.transpose() * (stiffness * mix), mix.cwiseAbs2().transpose() * terms};
+    if ((step.terms.array() <= most_cancellation * step.sums.diagonal().array()).all()) return step;
+    return std::nullopt;
+}
+
 }  // namespace
 
 Index guarded_width(const Goal& goal) {
@@ -104,8 +121,11 @@ std::optional<Observation> Lobpcg<T>::search(const Preconditioner<T>& preconditi
     const auto basis = std::span<Block<T>* const>(blocks).first(has_step_ ? 3 : 2);
     const auto count = Index(values_.size());
     const bool is_crowded = values_[(count - 1) / 2] > 0.9 * values_[count - 1];
-    const Projection projection =
-        project(op_, basis, {&residuals_, shifts.data(), is_crowded ? shifts[count - 1] : 0});
+    const T centre = is_crowded ? shifts[count - 1] : 0;
+    if (!has_step_ || centre != 0) step_stiffness_.reset();
+    const Projection projection = project(
+        op_, basis,
+        {&residuals_, shifts.data(), centre, step_stiffness_ ? &step_stiffness_->sums : nullptr});
 
     // The Ritz vectors take nothing from the probe, or it would not be an independent test of them.
     // Nor do they take corrections that are only rounding errors, which could only spoil them.
@@ -137,6 +157,7 @@ std::optional<Observation> Lobpcg<T>::search(const Preconditioner<T>& preconditi
             probe->advance(projection, coefficients.leftCols(count), rounding<T>);
     recombine(op_, basis, coefficients, projection.means, &step_);
     has_step_ = true;
+    step_stiffness_ = stiffness_of_step(projection, coefficients, step_stiffness_);
     values_ = after->values.cwiseMax(0.0);
     return Observation{values_, before->values - after->values,
                        projection.residual_products.topLeftCorner(count, count),

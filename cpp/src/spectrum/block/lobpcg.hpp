@@ -26,6 +26,12 @@ struct Observation {
     Eigen::VectorXd promised_falls() const { return residual_products.diagonal().cwiseAbs(); }
 };
 
+/// P^T A P for a block P, worked out from earlier sums.
+struct DerivedStiffness {
+    Eigen::MatrixXd sums;
+    Eigen::VectorXd terms;  ///< The size of what was added up for each diagonal entry.
+};
+
 /// Writes corrections for the residuals, and may use `scratch`.
 template <class T>
 using Preconditioner =
@@ -83,6 +89,7 @@ private:
     Block<T> step_;
     Block<T> scratch_;
     Eigen::VectorXd values_;
+    std::optional<DerivedStiffness> step_stiffness_;
     double last_fall_ = 0;
     int iterations_ = 0;
     bool has_step_ = false;
