@@ -13,14 +13,14 @@ graph = ec.read_graph(Path(__file__).with_name("network.csv"))
 
 cut = ec.spectral_cut(graph, "conductance", certify=True)
 print(cut)
-print("smaller side:", *graph.names[cut.mask])
+print("smaller side:", *cut.members()[1])
 
 clustering = ec.cluster(graph, "auto")
-for label in range(clustering.n_clusters):
-    print(f"cluster {label}:", *graph.names[clustering.labels == label])
+for label, names in enumerate(clustering.members()):
+    print(f"cluster {label}:", *names)
 
-figure, (left, middle, right) = pyplot.subplots(1, 3, figsize=(11, 3.2), layout="constrained")
-ec.plot.sweep(cut, ax=left)
-ec.plot.spectrum(ec.eigenpairs(graph, 10, "normalized"), ax=middle)
-ec.plot.adjacency(graph, clustering.labels, ax=right)
+figure, axes = pyplot.subplot_mosaic("GGSW", figsize=(12, 3.8), layout="constrained")
+ec.plot.graph(graph, clustering, ax=axes["G"])
+ec.plot.spectrum(clustering, ax=axes["S"], graph=graph)
+ec.plot.sweep(cut, ax=axes["W"])
 figure.savefig("network.png")

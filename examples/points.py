@@ -15,5 +15,5 @@ graph = ec.similarity_graph(points)
 clustering = ec.cluster(graph, 3)
 print(clustering)
 
-ec.plot.points(points, clustering.labels).set_aspect("equal")
+ec.plot.points(points, clustering).set_aspect("equal")
 pyplot.savefig("points.png")

@@ -15,8 +15,8 @@ from eigencut._core import cluster as core
 from eigencut._core.run import RunOptions
 from eigencut._graph import GraphLike, Names, as_graph
 from eigencut._matrices import LaplacianName
+from eigencut._results import Labelling
 from eigencut._spectrum import SOLVERS, SolverName
-from eigencut._stored import Result
 
 MethodName: TypeAlias = Literal["auto"] | LaplacianName
 RoundingName: TypeAlias = Literal["kmeans", "discretize", "cluster_qr"]
@@ -26,7 +26,7 @@ _ROUNDINGS = core.Rounding.__members__
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Clustering(Result):
+class Clustering(Labelling):
     """Clusters of a graph's vertices, and how they were found.
 
     Attributes

@@ -7,19 +7,23 @@ from decimal import ROUND_CEILING, Context
 from typing import Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from eigencut._arguments import Progress, choice, real_array, running
 from eigencut._core import cut as core
 from eigencut._graph import GraphLike, Names, as_graph
-from eigencut._stored import Result
+from eigencut._results import Labelling
+from eigencut._vertices import PerVertex, per_vertex
 
 Objective: TypeAlias = Literal["sparsity", "expansion", "conductance", "normalized_cut"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Cut(Result):
+class Cut(Labelling):
     """A split of the vertices into two sides.
+
+    As a labelling, it gives 1 to the side in `mask` and 0 to the other. `to_frame` has the columns
+    ``vertex`` and ``label``.
 
     Attributes
     ----------
@@ -50,6 +54,9 @@ class Cut(Result):
     profile: NDArray[np.float64]
     names: Names
 
+    def _labels(self) -> NDArray[np.int32]:
+        return self.mask.astype(np.int32)
+
     def _summary(self) -> str:
         size = np.count_nonzero(self.mask)
         return (
@@ -64,6 +71,9 @@ class Cut(Result):
 @dataclass(frozen=True, eq=False, repr=False)
 class SpectralCut(Cut):
     """A `Cut` with bounds: ``lower_bound <= optimum <= value <= upper_bound``.
+
+    It has every field of `Cut` too. `to_frame` has the columns ``vertex``, ``label`` and
+    ``vector``.
 
     Attributes
     ----------
@@ -106,7 +116,7 @@ class SpectralCut(Cut):
 
 def sweep_cut(
     graph: GraphLike,
-    vector: ArrayLike,
+    vector: PerVertex,
     objective: Objective = "sparsity",
     *,
     n_threads: int | None = None,
@@ -116,18 +126,28 @@ def sweep_cut(
 
     Parameters
     ----------
-    graph : graph
-        At least two vertices.
-    vector : array
-        One finite number per vertex. Equal numbers go by index.
+    graph : Graph, or anything that Graph accepts
+        It must have at least two vertices.
+    vector : array, mapping or pandas Series
+        One finite number per vertex, in the graph's order or by name. Vertices with equal numbers
+        keep the graph's order.
     objective : {"sparsity", "expansion", "conductance", "normalized_cut"}
         What to minimise; see `spectral_cut`.
+    n_threads : int, optional
+        The most threads to use.
+    progress : bool or function, optional
+        True shows a bar. A function is called with the stage and the fraction of it done.
+
+    Returns
+    -------
+    Cut
+        The first prefix with the least value, and the value of every other.
     """
     chosen = choice("objective", objective, core.Objective.__members__)
-    values = real_array("vector", vector)
+    checked = as_graph(graph, n_threads)
+    values = real_array("vector", per_vertex("vector", vector, checked))
     if values.ndim != 1:
         raise ValueError(f"vector must have one dimension, but has shape {values.shape}")
-    checked = as_graph(graph, n_threads)
     with running(n_threads=n_threads, progress=progress) as run:
         fields = core.sweep_cut(
             checked._core, np.require(values, np.float64, ["C", "A"]), chosen, run
@@ -149,8 +169,8 @@ def spectral_cut(
 
     Parameters
     ----------
-    graph : graph
-        At least two vertices. If it is disconnected, the cut is a union of components.
+    graph : Graph, or anything that Graph accepts
+        It must have at least two vertices. If it is disconnected, the cut is a union of components.
     objective : {"sparsity", "expansion", "conductance", "normalized_cut"}
         What to minimise, for a set S whose edges to the rest weigh W. In that order:
         n W / (size(S) size(rest)), W / min(size(S), size(rest)), W / min(vol(S), vol(rest)),
@@ -159,11 +179,25 @@ def spectral_cut(
         Look for a better cut than the sweep's. The result is never worse, so the bounds stand.
     certify : bool
         Prove the lower bound by a sparse factorisation, independently of the eigen-solver.
+    seed : int
+        The seed of the random choices. The same seed gives the same result on any number of
+        threads.
+    n_threads : int, optional
+        The most threads to use.
+    progress : bool or function, optional
+        True shows a bar. A function is called with the stage and the fraction of it done.
+
+    Returns
+    -------
+    SpectralCut
+        The cut, the eigenpair that it came from, and bounds on the optimum.
 
     Raises
     ------
     LimitError
         If `certify` is true and the factorisation would be too large.
+    ConvergenceError
+        If the eigenvalue could not be found, or the certificate shows that it is wrong.
     """
     chosen = choice("objective", objective, core.Objective.__members__)
     for name, flag in (("refine", refine), ("certify", certify)):

@@ -9,21 +9,26 @@ from numpy.typing import ArrayLike, NDArray
 
 from eigencut._arguments import Progress, integer, real_array, running
 from eigencut._core import cluster as core
-from eigencut._stored import Result
+from eigencut._results import Labelling
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class KMeans(Result):
+class KMeans(Labelling):
     """Clusters of points.
+
+    Points are known by position. `to_frame` has the columns ``point`` and ``label``.
 
     Attributes
     ----------
     labels : ndarray of shape (n_points,)
         From 0 to k - 1, none empty, numbered by first appearance.
     centers : ndarray of shape (k, dimension)
+        The mean of each cluster.
     inertia : float
         The sum of squared distances to the centres.
     """
+
+    _NAME_COLUMN = "point"
 
     labels: NDArray[np.int32]
     centers: NDArray[np.float64]
@@ -43,14 +48,31 @@ def kmeans(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> KMeans:
-    """The k-means that `cluster` rounds with, in single precision about the points' mean.
+    """Cluster points by k-means.
+
+    This is the k-means that `cluster` applies to its embedding. Distances are computed in single
+    precision, after the points' mean has been subtracted.
 
     Parameters
     ----------
     points : array of shape (n_points, dimension)
+        One point in each row.
     k : int
+        The number of clusters.
     restarts : int
         Starts of k-means++. On many points they compete on a sample, and the best is run on all.
+    seed : int
+        The seed of the random choices. The same seed gives the same result on any number of
+        threads.
+    n_threads : int, optional
+        The most threads to use.
+    progress : bool or function, optional
+        True shows a bar. A function is called with the stage and the fraction of it done.
+
+    Returns
+    -------
+    KMeans
+        The labels, the centres and the sum of squared distances.
     """
     rows = real_array("points", points)
     if rows.ndim != 2 or 0 in rows.shape:

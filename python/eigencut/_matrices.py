@@ -19,7 +19,20 @@ LAPLACIANS = {name: MATRICES[name] for name in ("unnormalized", "normalized", "r
 
 
 def connected_components(graph: GraphLike, *, n_threads: int | None = None) -> NDArray[np.int32]:
-    """Each vertex's component, numbered from 0 by first appearance."""
+    """Each vertex's component, numbered from 0 by first appearance.
+
+    Parameters
+    ----------
+    graph : Graph, or anything that Graph accepts
+        The graph to search.
+    n_threads : int, optional
+        The most threads to use.
+
+    Returns
+    -------
+    ndarray of shape (n_vertices,)
+        Two vertices have the same number if a path joins them.
+    """
     with running(n_threads=n_threads) as run:
         return core.connected_components(as_graph(graph, n_threads)._core, run)
 
@@ -31,9 +44,17 @@ def laplacian(
 
     Parameters
     ----------
-    graph : Graph, sparse matrix, square array or networkx graph
+    graph : Graph, or anything that Graph accepts
+        Its adjacency matrix is A, and D is the diagonal matrix of its degrees.
     matrix : {"unnormalized", "normalized", "random_walk"}
         D - A, I - D^-1/2 A D^-1/2, or I - D^-1 A.
+    n_threads : int, optional
+        The most threads to use.
+
+    Returns
+    -------
+    scipy.sparse.csr_array
+        The Laplacian, with rows and columns in the graph's order.
     """
     kind = choice("matrix", matrix, LAPLACIANS)
     with running(n_threads=n_threads) as run:
@@ -43,6 +64,19 @@ def laplacian(
 def transition_matrix(
     graph: GraphLike, *, n_threads: int | None = None
 ) -> sparse.csr_array[np.float64]:
-    """The random walk's matrix D^-1 A, in which an isolated vertex stays put."""
+    """The random walk's matrix D^-1 A, in which an isolated vertex stays put.
+
+    Parameters
+    ----------
+    graph : Graph, or anything that Graph accepts
+        Its adjacency matrix is A, and D is the diagonal matrix of its degrees.
+    n_threads : int, optional
+        The most threads to use.
+
+    Returns
+    -------
+    scipy.sparse.csr_array
+        Row i holds the probabilities of the steps from vertex i, which add up to 1.
+    """
     with running(n_threads=n_threads) as run:
         return square_csr(core.transition_matrix(as_graph(graph, n_threads)._core, run))

@@ -12,14 +12,17 @@ from numpy.typing import ArrayLike, NDArray
 from eigencut._arguments import Progress, choice, integer, real_array, running
 from eigencut._core import cut as core
 from eigencut._graph import Graph, GraphLike, Names, as_graph
-from eigencut._stored import Result
+from eigencut._results import Labelling
+from eigencut._vertices import Labels, PerVertex, describe_vertex, labels_of, per_vertex
 
 _BALANCES = {"auto": None, **core.Balance.__members__}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Partition(Result):
+class Partition(Labelling):
     """A division of the vertices into balanced parts.
+
+    `to_frame` has the columns ``vertex`` and ``label``.
 
     Attributes
     ----------
@@ -60,8 +63,8 @@ def partition(
     graph: GraphLike,
     n_parts: int = 2,
     imbalance: float = 0.03,
-    balance: Literal["auto", "vertices", "volume"] | ArrayLike = "auto",
-    initial: ArrayLike | None = None,
+    balance: Literal["auto", "vertices", "volume"] | PerVertex = "auto",
+    initial: Labels | None = None,
     *,
     seed: int = 0,
     n_threads: int | None = None,
@@ -71,18 +74,31 @@ def partition(
 
     Parameters
     ----------
-    graph : graph
+    graph : Graph, or anything that Graph accepts
         It may be weighted, and disconnected.
     n_parts : int
         From 1 to the number of vertices.
     imbalance : float
         No part weighs more than ``1 + imbalance`` times the mean, rounded up.
-    balance : {"auto", "vertices", "volume"} or array
-        What a part weighs: its vertex count, its sum of degrees, or its sum of these weights.
+    balance : {"auto", "vertices", "volume"}, array, mapping or pandas Series
+        What a part weighs: its vertex count, its sum of degrees, or its sum of these weights,
+        which are in the graph's order or by name.
         "auto" is the vertex weights of a METIS file if the graph has them, and else "vertices".
-    initial : array of int, optional
-        A label from 0 to ``n_parts - 1`` per vertex, to rebalance and refine. The parts keep their
-        numbers.
+    initial : labels, optional
+        Parts to rebalance and refine, in any form that `score` takes, such as an earlier result.
+        They are numbered from 0 to ``n_parts - 1``, and keep their numbers.
+    seed : int
+        The seed of the random choices. The same seed gives the same result on any number of
+        threads.
+    n_threads : int, optional
+        The most threads to use.
+    progress : bool or function, optional
+        True shows a bar. A function is called with the stage and the fraction of it done.
+
+    Returns
+    -------
+    Partition
+        Each vertex's part, the weight that was cut, and the balance that was reached.
 
     Raises
     ------
@@ -95,18 +111,17 @@ def partition(
         raise ValueError(f"imbalance must be a number, but is {imbalance!r}")
     checked = as_graph(graph, n_threads)
     balanced, masses = _masses(checked, balance)
-    labels = np.empty(0, np.int32) if initial is None else _labels(initial, checked.n_vertices)
+    labels = np.empty(0, np.int32) if initial is None else _labels(initial, checked)
     with running(seed, n_threads, progress) as run:
         fields = core.partition(checked._core, n_parts, float(imbalance), masses, labels, run)
     return Partition(**fields, n_parts=n_parts, balance=balanced, names=checked.names)
 
 
-def _masses(graph: Graph, balance: ArrayLike | None) -> tuple[str, core.Balance | NDArray[Any]]:
+def _masses(graph: Graph, balance: PerVertex | None) -> tuple[str, core.Balance | NDArray[Any]]:
     """The name of what is balanced, and what each vertex weighs: by a rule, or as a number."""
     if balance is not None and not isinstance(balance, str):
-        return "vertex weights", _per_vertex("balance", balance, graph.n_vertices).astype(
-            np.float64
-        )
+        masses = _numbers("balance", per_vertex("balance", balance, graph), graph.n_vertices)
+        return "vertex weights", masses.astype(np.float64)
     if (rule := choice("balance", balance, _BALANCES)) is not None:
         return str(balance), rule
     weights = graph.vertex_weights
@@ -119,7 +134,7 @@ def _masses(graph: Graph, balance: ArrayLike | None) -> tuple[str, core.Balance 
     return _masses(graph, "vertices" if weights is None else weights)
 
 
-def _per_vertex(name: str, values: ArrayLike, n_vertices: int) -> NDArray[Any]:
+def _numbers(name: str, values: ArrayLike, n_vertices: int) -> NDArray[Any]:
     array = real_array(name, values)
     if array.shape != (n_vertices,):
         raise ValueError(
@@ -129,11 +144,11 @@ def _per_vertex(name: str, values: ArrayLike, n_vertices: int) -> NDArray[Any]:
     return array
 
 
-def _labels(initial: ArrayLike, n_vertices: int) -> NDArray[np.int32]:
-    given = _per_vertex("initial", initial, n_vertices)
+def _labels(initial: Labels, graph: Graph) -> NDArray[np.int32]:
+    given = _numbers("initial", labels_of("initial", initial, graph), graph.n_vertices)
     with np.errstate(invalid="ignore"):
         labels = given.astype(np.int32)
     if (changed := labels != given).any():
-        vertex = changed.argmax()
-        raise ValueError(f"the initial label of vertex {vertex} is {given[vertex]}, not a part")
+        vertex = describe_vertex(graph, changed.argmax())
+        raise ValueError(f"the initial label of {vertex} is {given[changed][0]}, not a part")
     return labels

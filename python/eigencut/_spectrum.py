@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from eigencut._arguments import Progress, choice, integer, running
 from eigencut._core import spectrum as core
 from eigencut._graph import GraphLike, Names, as_graph
 from eigencut._matrices import MATRICES, LaplacianName
-from eigencut._stored import Result
+from eigencut._results import VertexResult
 
 MatrixName: TypeAlias = LaplacianName | Literal["transition", "adjacency"]
 SolverName: TypeAlias = Literal[
@@ -25,8 +25,10 @@ SOLVERS = core.Solver.__members__
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Spectrum(Result):
+class Spectrum(VertexResult):
     """Eigenpairs of one of a graph's matrices.
+
+    `to_frame` has the columns ``vertex``, ``vector_0``, ``vector_1`` and so on.
 
     Attributes
     ----------
@@ -52,6 +54,9 @@ class Spectrum(Result):
     iterations: int
     names: Names
 
+    def _columns(self) -> dict[str, NDArray[Any]]:
+        return {f"vector_{j}": vector for j, vector in enumerate(self.vectors.T)}
+
     def __repr__(self) -> str:
         values = np.array2string(self.values, precision=6, threshold=10, max_line_width=200)
         return f"Spectrum(values={values}, {len(self.vectors):,} vertices, solver={self.solver!r})"
@@ -72,10 +77,13 @@ def eigenpairs(
 
     Parameters
     ----------
-    graph : Graph, sparse matrix, square array or networkx graph
+    graph : Graph, or anything that Graph accepts
+        It may be weighted, and disconnected.
     k : int
         From 1 to the number of vertices. Every copy of a repeated eigenvalue is returned.
     matrix : {"unnormalized", "normalized", "random_walk", "transition", "adjacency"}
+        In that order: D - A, I - D^-1/2 A D^-1/2, I - D^-1 A, D^-1 A and A, where A is the
+        adjacency matrix and D the diagonal matrix of the degrees.
     solver : {"auto", "dense", "lanczos", "shift_invert", "multilevel", "chebyshev"}
         The route to try first. One that stalls, or that the graph is too small for, hands over.
     tol : float
@@ -86,6 +94,11 @@ def eigenpairs(
         The most threads to use.
     progress : bool or function, optional
         True shows a bar; a function is called with the stage and the fraction of it done.
+
+    Returns
+    -------
+    Spectrum
+        The values, the vectors and their residuals.
 
     Raises
     ------
@@ -109,7 +122,20 @@ def fiedler_vector(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> NDArray[np.float64]:
-    """The second eigenvector. The parameters are those of `eigenpairs`."""
+    """The second eigenvector.
+
+    Parameters
+    ----------
+    graph : Graph, or anything that Graph accepts
+        It must have at least two vertices.
+    matrix, solver, tol, seed, n_threads, progress
+        As in `eigenpairs`.
+
+    Returns
+    -------
+    ndarray of shape (n_vertices,)
+        One entry per vertex. On a disconnected graph, it is nonzero on one component only.
+    """
     with _options(matrix, solver, tol, seed, n_threads, progress) as options:
         return core.fiedler_vector(as_graph(graph, n_threads)._core, options)
 
@@ -124,7 +150,20 @@ def algebraic_connectivity(
     n_threads: int | None = None,
     progress: Progress = None,
 ) -> float:
-    """The second eigenvalue, 0 if the graph is disconnected. See `eigenpairs` for parameters."""
+    """The second eigenvalue, 0 if the graph is disconnected.
+
+    Parameters
+    ----------
+    graph : Graph, or anything that Graph accepts
+        It must have at least two vertices.
+    matrix, solver, tol, seed, n_threads, progress
+        As in `eigenpairs`.
+
+    Returns
+    -------
+    float
+        For a Laplacian, the smaller it is, the more easily the graph is cut in two.
+    """
     with _options(matrix, solver, tol, seed, n_threads, progress) as options:
         return core.algebraic_connectivity(as_graph(graph, n_threads)._core, options)
 
@@ -142,8 +181,19 @@ def spectral_ordering(
     """Vertex positions, component by component, each in the order of its own Fiedler vector.
 
     "normalized" orders by the random walk's vector, which is free of the degrees' scaling. The
-    vector is refined beyond `tol`, so that long paths and bands come out in their exact order. The
-    parameters are those of `eigenpairs`.
+    vector is refined beyond `tol`, so that long paths and bands come out in their exact order.
+
+    Parameters
+    ----------
+    graph : Graph, or anything that Graph accepts
+        It may be weighted, and disconnected.
+    matrix, solver, tol, seed, n_threads, progress
+        As in `eigenpairs`.
+
+    Returns
+    -------
+    ndarray of shape (n_vertices,)
+        Each position once. ``graph.names[order]`` gives the names in this order.
     """
     with _options(matrix, solver, tol, seed, n_threads, progress) as options:
         return core.spectral_ordering(as_graph(graph, n_threads)._core, options)
