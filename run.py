@@ -1,4 +1,4 @@
-"""Build eigencut in a virtual environment in this folder, then try, test, lint or time it.
+"""Build eigencut in a virtual environment in this folder, to try, test, lint, document or time it.
 
 It needs only Python 3.11 or later and a C++20 compiler.
 """
@@ -157,6 +157,14 @@ def lint() -> bool:
     return all(passed)
 
 
+def docs() -> bool:
+    workspace = Workspace()
+    workspace.install_requirements("sklearn", "plot", "docs")
+    # A fresh environment repeats the warnings about pages that have not changed.
+    strict = ["--fail-on-warning", "--fresh-env", "--quiet"]
+    return workspace.run("sphinx-build", *strict, "docs", "build/docs", check=False)
+
+
 def benchmark(arguments: list[str]) -> bool:
     workspace = Workspace()
     workspace.install_requirements("benchmark")
@@ -178,6 +186,7 @@ def main() -> None:
     variant("--clang", nargs="?", const="clang++", metavar="COMPILER", help="with Clang and libomp")
     tests.add_argument("--werror", action="store_true", help="treat compiler warnings as errors")
     commands.add_parser("lint", help="run ruff, mypy, clang-format and clang-tidy")
+    commands.add_parser("docs", help="build the manual and the reference in build/docs")
     commands.add_parser("benchmark", help="time eigencut and its peers", add_help=False)
     if sys.argv[1:2] == ["benchmark"]:
         passed = benchmark(sys.argv[2:])
@@ -185,7 +194,7 @@ def main() -> None:
         chosen = Variant(options.sanitize, options.oldest, options.newest, options.clang)
         passed = test(chosen, options.werror)
     else:
-        passed = example() if options.command == "example" else lint()
+        passed = {"example": example, "lint": lint, "docs": docs}[options.command]()
     sys.exit(0 if passed else "FAILED: see above")
 
 
