@@ -133,10 +133,8 @@ def sweep_cut(
         keep the graph's order.
     objective : {"sparsity", "expansion", "conductance", "normalized_cut"}
         What to minimise; see `spectral_cut`.
-    n_threads : int, optional
-        The most threads to use.
-    progress : bool or function, optional
-        True shows a bar. A function is called with the stage and the fraction of it done.
+    n_threads, progress
+        As in `eigenpairs`.
 
     Returns
     -------
@@ -179,13 +177,8 @@ def spectral_cut(
         Look for a better cut than the sweep's. The result is never worse, so the bounds stand.
     certify : bool
         Prove the lower bound by a sparse factorisation, independently of the eigen-solver.
-    seed : int
-        The seed of the random choices. The same seed gives the same result on any number of
-        threads.
-    n_threads : int, optional
-        The most threads to use.
-    progress : bool or function, optional
-        True shows a bar. A function is called with the stage and the fraction of it done.
+    seed, n_threads, progress
+        As in `eigenpairs`.
 
     Returns
     -------

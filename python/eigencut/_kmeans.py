@@ -61,13 +61,8 @@ def kmeans(
         The number of clusters.
     restarts : int
         Starts of k-means++. On many points they compete on a sample, and the best is run on all.
-    seed : int
-        The seed of the random choices. The same seed gives the same result on any number of
-        threads.
-    n_threads : int, optional
-        The most threads to use.
-    progress : bool or function, optional
-        True shows a bar. A function is called with the stage and the fraction of it done.
+    seed, n_threads, progress
+        As in `eigenpairs`.
 
     Returns
     -------

@@ -87,13 +87,8 @@ def partition(
     initial : labels, optional
         Parts to rebalance and refine, in any form that `score` takes, such as an earlier result.
         They are numbered from 0 to ``n_parts - 1``, and keep their numbers.
-    seed : int
-        The seed of the random choices. The same seed gives the same result on any number of
-        threads.
-    n_threads : int, optional
-        The most threads to use.
-    progress : bool or function, optional
-        True shows a bar. A function is called with the stage and the fraction of it done.
+    seed, n_threads, progress
+        As in `eigenpairs`.
 
     Returns
     -------

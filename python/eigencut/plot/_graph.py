@@ -46,8 +46,7 @@ def graph(
     graph : Graph, or anything that Graph accepts
         The graph to draw.
     labels : labels, optional
-        A `eigencut.Clustering`, `eigencut.Partition` or `eigencut.Cut`, or labels in any other form
-        that `eigencut.score` takes.
+        A clustering, a partition or a cut, or labels in any other form that `eigencut.score` takes.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default, on a new figure.
     coordinates : array of shape (n_vertices, 2), mapping or pandas DataFrame, optional

@@ -14,12 +14,14 @@ from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
 _LONGEST_NAME = 24
-# A name's offset from its dot in points, and its alignment: above, below, right and left.
+# A name's offset from its dot in points, and its alignment, in the order that they are tried.
 _SIDES: list[tuple[tuple[int, int], Any, Any]] = [
     ((0, 3), "center", "bottom"),
     ((0, -4), "center", "top"),
     ((4, 0), "left", "center"),
     ((-4, 0), "right", "center"),
+    ((-2, 3), "left", "bottom"),
+    ((2, 3), "right", "bottom"),
 ]
 
 
