@@ -117,7 +117,7 @@ def test_regularization_is_a_fraction_of_the_mean_degree():
 
 @pytest.mark.parametrize(("size", "degree"), [(50, 12), (100, 8), (100, 25), (500, 10)])
 @pytest.mark.parametrize("nuisance", ["loose edges", "tails", "isolated"])
-def test_dust_and_tails_take_no_cluster(nuisance, size, degree):
+def test_small_components_and_tails_take_no_cluster(nuisance, size, degree):
     graph, truth = planted([size, size], degree / size, 0.1 * degree / size)
     if nuisance == "tails":
         for anchor in (0, 1, size, size + 1):
@@ -168,7 +168,7 @@ def test_a_heavy_tail_is_a_cluster():
     assert len(set(labels[10:])) == 3
 
 
-def test_specks_that_share_a_cluster_are_still_dust():
+def test_small_groups_do_not_share_a_cluster():
     graph, truth = planted([300, 300], 0.04, 0.002)
     for anchor in (0, 100, 400):
         graph.add_edge(anchor, add_piece(graph, nx.complete_graph(12))[0])
@@ -306,7 +306,7 @@ def test_bad_options_are_named(options, cause):
         ec.cluster(nx.path_graph(10), **{"n_clusters": 2, **options})
 
 
-def test_endless_specks_are_regularised_away():
+def test_hundreds_of_small_groups_are_marked_and_take_no_cluster():
     graph = nx.grid_2d_graph(30, 30)
     graph = nx.convert_node_labels_to_integers(nx.disjoint_union_all([graph] * 8))
     graph.add_edges_from((900 * block, 900 * block + 900) for block in range(7))
@@ -315,5 +315,5 @@ def test_endless_specks_are_regularised_away():
             35 * speck, add_piece(graph, nx.complete_graph(3))[0], weight=1e-6 * (1 + speck)
         )
     result = ec.cluster(graph, 8)
-    assert result.regularization > 0
+    assert np.array_equal(np.flatnonzero(result.outliers), np.arange(7200, 7800))
     assert np.bincount(result.labels).min() > 400

@@ -57,7 +57,7 @@ def test_conformance(estimator, check):
 def test_every_parameter_is_taken_with_its_default(ours, theirs):
     defaults = ours().get_params()
     changed = {name for name, value in theirs().get_params().items() if defaults[name] != value}
-    assert changed <= {"affinity", "gamma"}
+    assert changed <= {"affinity", "gamma", "n_neighbors"}
 
 
 SHARED_AFFINITIES = [
@@ -243,7 +243,7 @@ def test_jobs_are_counted_as_joblib_does(monkeypatch, n_jobs, n_threads):
         return similarity_graph(*arguments, **options)
 
     monkeypatch.setattr(joblib, "cpu_count", lambda: 6)
-    monkeypatch.setattr("eigencut._estimators.affinities.similarity_graph", watched)
+    monkeypatch.setattr("eigencut._estimators.embedding.similarity_graph", watched)
     SpectralEmbedding(n_jobs=n_jobs).fit(STRIP)
     assert asked == [n_threads]
 

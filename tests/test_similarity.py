@@ -57,13 +57,11 @@ def test_edges_and_weights_follow_the_definition(kind, metric, form):
 def test_local_scaling_follows_the_documented_formula(n, k, kind, metric):
     points = normal_points(n)
     distances = cdist(points, points, metric.replace("manhattan", "cityblock"))
-    scales = np.sort(distances, axis=1)[:, k]
-    inside = (distances <= scales[:, None]).astype(float)
-    overlap = inside @ inside.T / (k + 1) if kind != "full" else 1
-    stretch = distances**2 / np.outer(scales, scales)
-    tail = 1e-6 / np.sqrt(np.maximum(stretch, 1))
-    density = np.clip((np.sort(scales)[n // 2] / scales) ** 3, 0.1, 1)
-    weights = np.outer(density, density) * np.maximum(np.exp(-2 * stretch) * overlap**3, tail)
+    scales = np.sort(distances, axis=1)[:, max(10, k // 3)]
+    is_mutual = expected_pattern(distances, "full" if kind == "full" else "mutual_knn", k, None)
+    density = np.clip((np.sort(scales)[(n - 1) // 2] / scales) ** 3, 0.1, 1)
+    weights = np.outer(density, density) * np.exp(-(distances**2) / np.outer(scales, scales))
+    weights = np.maximum(weights * np.where(is_mutual, 1, 0.1), 1e-10)
     expected = weights * expected_pattern(distances, kind, k, None)
     np.testing.assert_allclose(dense_graph(points, kind, k, metric), expected, rtol=1e-12)
 

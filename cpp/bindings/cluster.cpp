@@ -1,6 +1,7 @@
 #include "eigencut/cluster.hpp"
 
 #include "convert.hpp"
+#include "eigencut/embed.hpp"
 #include "eigencut/kmeans.hpp"
 
 namespace eigencut::bindings {
@@ -14,7 +15,23 @@ py::dict fields(Clustering&& result) {
         "normalized_cut"_a = result.normalized_cut, "lower_bound"_a = result.lower_bound,
         "solver"_a = py::cast(result.solver).attr("name"),
         "regularization"_a = result.regularization, "n_components"_a = result.n_components,
-        "eigengap"_a = result.eigengap, "warning"_a = result.warning);
+        "eigengap"_a = result.eigengap, "warning"_a = result.warning,
+        "alternatives"_a = py::tuple(py::cast(result.alternatives)),
+        "outliers"_a = to_numpy(std::move(result.outliers)).view("bool"));
+}
+
+py::tuple clusters_and_graph(const Points& points, std::optional<Index> k,
+                             const SimilarityOptions& similarity, const ClusterOptions& options) {
+    PointClustering result =
+        without_gil([&] { return cluster_points(points, k, similarity, options); });
+    return py::make_tuple(fields(std::move(result.clusters)), std::move(result.graph));
+}
+
+py::tuple rows_and_values(const Graph& graph, Index count, Solver solver, double tol,
+                          const RunOptions& run) {
+    Coordinates result = without_gil([&] { return embed(graph, count, {solver, tol, run}); });
+    return py::make_tuple(to_numpy(std::move(result.rows)),
+                          to_numpy(std::move(result.eigenvalues)));
 }
 
 py::dict kmeans_fields(const Array<double>& points, Index k, int restarts, const RunOptions& run) {
@@ -39,15 +56,18 @@ void bind_cluster(py::module_& module) {
         .value("discretize", Rounding::discretize)
         .value("cluster_qr", Rounding::cluster_qr);
     py::class_<ClusterOptions>(module, "ClusterOptions")
-        .def(py::init<Method, std::optional<double>, Index, Rounding, std::optional<Index>, int,
-                      Solver, std::optional<double>, RunOptions>(),
-             py::keep_alive<1, 10>());
+        .def(
+            py::init<Method, std::optional<double>, std::optional<Index>, Rounding,
+                     std::optional<Index>, int, Solver, std::optional<double>, RunOptions, Index>(),
+            py::keep_alive<1, 10>());
 
+    module.def("embed", rows_and_values);
     module.def("kmeans", kmeans_fields);
     module.def("cluster",
                [](const Graph& graph, std::optional<Index> k, const ClusterOptions& options) {
                    return fields(without_gil([&] { return cluster(graph, k, options); }));
                });
+    module.def("cluster_points", clusters_and_graph);
     module.def("cluster_each", [](const Graph& graph, const std::vector<Index>& counts,
                                   const ClusterOptions& options) {
         py::list results;

@@ -88,6 +88,19 @@ void bind_graph(py::module_& module) {
              [](const Graph& graph, const Array<std::uint8_t>& mask) {
                  return without_gil([&] { return graph.subgraph(view(mask)); });
              })
+        .def("provenance",
+             [](const Graph& graph) {
+                 auto [n_neighbors, scales, originals] = graph.provenance();
+                 return py::make_tuple(n_neighbors, to_numpy(std::move(scales)),
+                                       to_numpy(std::move(originals)));
+             })
+        .def("with_provenance",
+             [](const Graph& graph, Index n_neighbors, const Array<double>& scales,
+                const Array<Index>& originals) {
+                 return graph.with_provenance({n_neighbors,
+                                               {view(scales).begin(), view(scales).end()},
+                                               {view(originals).begin(), view(originals).end()}});
+             })
         .def("largest_component_mask", [](const Graph& graph) {
             return to_numpy(without_gil([&] { return graph.largest_component_mask(); }));
         });

@@ -15,15 +15,18 @@ Points sparse_points(const Array<std::int64_t>& offsets, const Array<std::int64_
     return {view(offsets), view(columns), view(values), dimension};
 }
 
-py::tuple graph_and_warning(const Points& points, Kind kind, Index n_neighbors, Metric metric,
-                            std::optional<double> gamma, std::optional<double> radius, bool exact,
+SimilarityOptions similarity_options(Kind kind, std::optional<Index> n_neighbors, Metric metric,
+                                     std::optional<double> gamma, std::optional<double> radius,
+                                     bool exact, std::optional<bool> scale) {
+    return {kind, n_neighbors, metric, gamma, radius, exact, nullptr, {}, scale};
+}
+
+py::tuple graph_and_warning(const Points& points, SimilarityOptions options,
                             const RunOptions& run) {
     std::string warning;
-    const auto warn = [&](const std::string& text) { warning = text; };
-    Graph graph = without_gil([&] {
-        return similarity_graph(points,
-                                {kind, n_neighbors, metric, gamma, radius, exact, warn, run});
-    });
+    options.warn = [&](const std::string& text) { warning = text; };
+    options.run = run;
+    Graph graph = without_gil([&] { return similarity_graph(points, options); });
     return py::make_tuple(std::move(graph), warning);
 }
 
@@ -57,7 +60,9 @@ void bind_similarity(py::module_& module) {
         .value("euclidean", Metric::euclidean)
         .value("sqeuclidean", Metric::sqeuclidean)
         .value("manhattan", Metric::manhattan)
-        .value("cosine", Metric::cosine);
+        .value("cosine", Metric::cosine)
+        .value("precomputed", Metric::precomputed);
+    py::class_<SimilarityOptions>(module, "SimilarityOptions").def(py::init(&similarity_options));
 
     // Points borrow their arrays, so none may be a converted temporary.
     const auto as_given = py::arg().noconvert();

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from eigencut._cut import SpectralCut as SpectralCut
     from eigencut._cut import spectral_cut as spectral_cut
     from eigencut._cut import sweep_cut as sweep_cut
+    from eigencut._embed import Embedding as Embedding
+    from eigencut._embed import embed as embed
     from eigencut._errors import ConvergenceError as ConvergenceError
     from eigencut._errors import LimitError as LimitError
     from eigencut._estimators import SpectralClustering as SpectralClustering
@@ -45,6 +47,7 @@ __version__ = "0.1.0"
 _NAMES_BY_MODULE = {
     "_cluster": ["Clustering", "cluster", "cluster_each"],
     "_cut": ["Cut", "SpectralCut", "spectral_cut", "sweep_cut"],
+    "_embed": ["Embedding", "embed"],
     "_errors": ["ConvergenceError", "LimitError"],
     "_estimators": ["SpectralClustering", "SpectralEmbedding"],
     "_files": ["read_graph", "read_points"],

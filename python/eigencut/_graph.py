@@ -162,17 +162,35 @@ class Graph:
         """The subgraph of the connected component with the most vertices."""
         return self.subgraph(self._core.largest_component_mask().view(bool))
 
+    @property
+    def n_neighbors(self) -> int | None:
+        """The neighbours that `similarity_graph` gave each point, or None for other graphs."""
+        return self._core.provenance()[0] or None
+
+    @property
+    def column_scales(self) -> NDArray[np.float64] | None:
+        """What `similarity_graph` divided each column by, or None if it did not standardise."""
+        scales = self._core.provenance()[1]
+        return scales if len(scales) else None
+
     def __repr__(self) -> str:
-        return f"Graph({self.n_vertices:,} vertices, {self.n_edges:,} edges)"
+        scaled = "" if self.column_scales is None else ", from standardised columns"
+        return f"Graph({self.n_vertices:,} vertices, {self.n_edges:,} edges{scaled})"
 
     def __getstate__(self) -> dict[str, Any]:
         return stamp(
-            {"csr": self._core.to_csr(), "names": self.names, "vertex_weights": self.vertex_weights}
+            {
+                "csr": self._core.to_csr(),
+                "names": self.names,
+                "vertex_weights": self.vertex_weights,
+                "provenance": self._core.provenance(),
+            }
         )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        fields = unstamp(state)
+        fields = unstamp(state, new_in_2={"provenance": (0, [], [])})
         checked = read_matrix(square_csr(fields["csr"]), None, True, None)
+        checked = checked.with_provenance(*fields["provenance"])
         self._adopt(checked, fields["names"], fields["vertex_weights"])
 
 

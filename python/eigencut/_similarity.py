@@ -17,18 +17,20 @@ from eigencut._graph import Graph, wrap_graph
 
 PointsLike: TypeAlias = "ArrayLike | sparse.sparray | sparse.spmatrix"
 Kind: TypeAlias = Literal["knn", "mutual_knn", "radius", "full"]
-Metric: TypeAlias = Literal["euclidean", "sqeuclidean", "manhattan", "cosine"]
+Metric: TypeAlias = Literal["euclidean", "sqeuclidean", "manhattan", "cosine", "precomputed"]
+Scale: TypeAlias = bool | Literal["auto"]
 
 
 def similarity_graph(
     points: PointsLike,
     kind: Kind = "knn",
-    n_neighbors: int = 10,
+    n_neighbors: int | None = None,
     metric: Metric = "euclidean",
     gamma: float | None = None,
     radius: float | None = None,
     exact: bool = False,
     *,
+    scale: Scale = "auto",
     seed: int = 0,
     n_threads: int | None = None,
     progress: Progress = None,
@@ -42,10 +44,12 @@ def similarity_graph(
     kind : {"knn", "mutual_knn", "radius", "full"}
         Two points are joined if either is among the other's nearest neighbours, if each is, if
         they are within `radius`, or always.
-    n_neighbors : int
-        Distinct neighbours of each point. With any kind, they set the local scale.
-    metric : {"euclidean", "sqeuclidean", "manhattan", "cosine"}
-        The distance. With `gamma`, "sqeuclidean" gives the Gaussian kernel.
+    n_neighbors : int, optional
+        Distinct neighbours of each point. With any kind, they set the local scale. By default
+        "knn" without `gamma` takes up to 30, to suit the table, and the others take 10.
+    metric : {"euclidean", "sqeuclidean", "manhattan", "cosine", "precomputed"}
+        The distance. With `gamma`, "sqeuclidean" gives the Gaussian kernel. With "precomputed",
+        `points` is a square matrix of distances; a sparse one lists each point's neighbours.
     gamma : float, optional
         Edges weigh exp(-gamma * distance). By default weights are scaled to each point's
         neighbourhood, so units don't matter, and "knn" joins its components by faint edges.
@@ -54,29 +58,59 @@ def similarity_graph(
     exact : bool
         Forbid the approximate search that large tables of high dimension get, which finds at
         least 95% of the neighbours.
+    scale : bool or "auto"
+        Whether to divide each column of a dense table by its standard deviation. "auto" does so if
+        one column would decide the distances alone, but never with `gamma`, `radius` or "cosine".
     seed, n_threads, progress
         The seed of the approximate search, the most threads to use, and True or a function of
         (stage, fraction) to follow the work.
+
+    Returns
+    -------
+    Graph
+        Its `n_neighbors` and `column_scales` say what was chosen.
 
     Warns
     -----
     UserWarning
         If `gamma` is so large that the graph falls apart numerically.
     """
+    options = similarity_options(kind, n_neighbors, metric, gamma, radius, exact, scale)
     with running(seed, n_threads, progress) as run:
-        graph, warning = core.similarity_graph(
-            _table(points),
-            choice("kind", kind, core.Kind.__members__),
-            integer("n_neighbors", n_neighbors),
-            choice("metric", metric, core.Metric.__members__),
-            _optional_number("gamma", gamma),
-            _optional_number("radius", radius),
-            bool(exact),
-            run,
-        )
+        graph, warning = core.similarity_graph(point_table(points), options, run)
     if warning:
         warnings.warn(warning, stacklevel=2)
     return wrap_graph(graph)
+
+
+def similarity_options(
+    kind: Kind = "knn",
+    n_neighbors: int | None = None,
+    metric: Metric = "euclidean",
+    gamma: float | None = None,
+    radius: float | None = None,
+    exact: bool = False,
+    scale: Scale = "auto",
+) -> core.SimilarityOptions:
+    """The arguments of `similarity_graph`, checked."""
+    return core.SimilarityOptions(
+        choice("kind", kind, core.Kind.__members__),
+        None if n_neighbors is None else integer("n_neighbors", n_neighbors),
+        choice("metric", metric, core.Metric.__members__),
+        _optional_number("gamma", gamma),
+        _optional_number("radius", radius),
+        bool(exact),
+        checked_scale(scale),
+    )
+
+
+def checked_scale(scale: object) -> bool | None:
+    """None for "auto"."""
+    if isinstance(scale, bool | np.bool_):
+        return bool(scale)
+    if isinstance(scale, str) and scale == "auto":
+        return None
+    raise ValueError(f"scale must be True, False or 'auto', but is {scale!r}")
 
 
 def nearest_neighbors(
@@ -94,12 +128,16 @@ def nearest_neighbors(
     Without `queries`, these are each point's nearest other points. With them the search is exact.
     """
     asked: Any = queries
-    if asked is not None and sparse.issparse(asked) != sparse.issparse(points):
+    if (
+        metric != "precomputed"
+        and asked is not None
+        and sparse.issparse(asked) != sparse.issparse(points)
+    ):
         asked = sparse.csr_array(asked) if sparse.issparse(points) else asked.toarray()
     with running(seed, n_threads) as run:
         return core.nearest_neighbors(
-            _table(points),
-            None if asked is None else _table(asked),
+            point_table(points),
+            None if asked is None else point_table(asked),
             integer("n_neighbors", n_neighbors),
             choice("metric", metric, core.Metric.__members__),
             bool(exact),
@@ -133,6 +171,10 @@ def grid_graph(
         image, so units don't matter.
     n_threads, progress
         The most threads to use, and True or a function of (stage, fraction) to follow the work.
+
+    Returns
+    -------
+    Graph
     """
     values = real_array("image", image)
     if values.ndim - (channel_axis is not None) not in (2, 3) or values.size == 0:
@@ -152,7 +194,7 @@ def grid_graph(
             f"mask must hold booleans in shape {shape}, "
             f"but holds {kept.dtype.name} in shape {kept.shape}"
         )
-    pixels = _table(values.reshape(-1, values.shape[-1]))
+    pixels = point_table(values.reshape(-1, values.shape[-1]))
     with running(n_threads=n_threads, progress=progress) as run:
         return wrap_graph(
             core.grid_graph(pixels, shape, kept, _optional_number("gamma", gamma), run)
@@ -167,7 +209,8 @@ def _optional_number(name: str, value: object) -> float | None:
     return float(value)
 
 
-def _table(points: Any) -> core.Points:
+def point_table(points: Any) -> core.Points:
+    """The rows as the core takes them."""
     is_sparse = sparse.issparse(points)
     table: Any = points if is_sparse else real_array("points", points)
     if table.ndim != 2:

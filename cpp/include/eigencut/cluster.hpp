@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "eigencut/similarity.hpp"
 #include "eigencut/spectrum.hpp"
 
 namespace eigencut {
@@ -17,7 +18,7 @@ enum class Method : std::uint8_t { automatic, unnormalized, normalized, random_w
 /// How the rows of the embedding become labels.
 enum class Rounding : std::uint8_t { kmeans, discretize, cluster_qr };
 
-/// Pass as `n_clusters` to have it read from the spectrum.
+/// Pass as `n_clusters` to have it chosen.
 inline constexpr std::nullopt_t auto_clusters = std::nullopt;
 
 struct ClusterOptions {
@@ -25,8 +26,8 @@ struct ClusterOptions {
     /// Added to every degree, as a fraction of the mean degree. Unset, `Method::automatic` chooses
     /// it from the graph and the textbook methods take 0.
     std::optional<double> regularization = std::nullopt;
-    /// The most that `auto_clusters` may answer.
-    Index max_clusters = 64;
+    /// The most that `auto_clusters` may answer. Unset, it is as many as the graph shows.
+    std::optional<Index> max_clusters = std::nullopt;
     Rounding rounding = Rounding::kmeans;
     /// The eigenvectors to use. Unset, there are as many as clusters.
     std::optional<Index> n_vectors = std::nullopt;
@@ -36,6 +37,8 @@ struct ClusterOptions {
     /// The eigenvalues' relative tolerance. Unset, it is as loose as the clusters allow.
     std::optional<double> tol = std::nullopt;
     RunOptions run = {};
+    /// The fewest that `auto_clusters` may answer.
+    Index min_clusters = 1;
 };
 
 struct Clustering {
@@ -53,6 +56,10 @@ struct Clustering {
     std::optional<double> eigengap;
     /// Empty unless the caller should act; it then says how.
     std::string warning;
+    /// Under `auto_clusters`, other counts that are worth a look, best first.
+    std::vector<Index> alternatives = {};
+    /// 1 for each vertex that shaped no cluster, and was given to one afterwards.
+    std::vector<std::uint8_t> outliers = {};
 };
 
 Clustering cluster(const Graph& graph, std::optional<Index> n_clusters,
@@ -61,5 +68,16 @@ Clustering cluster(const Graph& graph, std::optional<Index> n_clusters,
 /// One clustering for each count, from one solve.
 std::vector<Clustering> cluster_each(const Graph& graph, std::span<const Index> counts,
                                      const ClusterOptions& options = {});
+
+struct PointClustering {
+    Clustering clusters;
+    Graph graph;  ///< The one that was clustered.
+};
+
+/// Clusters the similarity graph of the points. With the default graph and method, a dense table's
+/// clusters then teach a better metric, in which it is clustered again. Only `options.run` is used.
+PointClustering cluster_points(const Points& points, std::optional<Index> n_clusters,
+                               const SimilarityOptions& similarity = {},
+                               const ClusterOptions& options = {});
 
 }  // namespace eigencut

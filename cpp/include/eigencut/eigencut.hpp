@@ -3,6 +3,7 @@
 
 #include "eigencut/cluster.hpp"
 #include "eigencut/cut.hpp"
+#include "eigencut/embed.hpp"
 #include "eigencut/formats.hpp"
 #include "eigencut/graph.hpp"
 #include "eigencut/kmeans.hpp"

@@ -38,6 +38,15 @@ struct AsymmetryError : std::invalid_argument {
     Index target;
 };
 
+/// What `similarity_graph` chose and found. It is empty for other graphs.
+struct Provenance {
+    Index n_neighbors = 0;
+    /// What each column was divided by. Empty if the table was taken as it is.
+    std::vector<double> column_scales = {};
+    /// For each vertex, the first whose point is the same. Empty if all points differ.
+    std::vector<Index> originals = {};
+};
+
 /// An undirected graph with non-negative weights: checked once, immutable, and cheap to copy.
 class Graph {
 public:
@@ -78,8 +87,12 @@ public:
     std::vector<std::uint8_t> largest_component_mask() const;
     Graph largest_component() const { return subgraph(largest_component_mask()); }
 
+    const Provenance& provenance() const { return *provenance_; }
+    /// The same edges with another provenance, which is checked.
+    Graph with_provenance(Provenance provenance) const;
+
     /// For the library's own stages.
-    explicit Graph(Adjacency&& adjacency);
+    explicit Graph(Adjacency&& adjacency, Provenance provenance = {});
     const Adjacency& adjacency() const { return *adjacency_; }
 
 private:
@@ -106,6 +119,7 @@ private:
     }
 
     std::shared_ptr<const Adjacency> adjacency_;
+    std::shared_ptr<const Provenance> provenance_;
 };
 
 /// One label per vertex, numbered by first appearance.

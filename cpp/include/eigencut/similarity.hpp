@@ -50,7 +50,8 @@ private:
 };
 
 /// `cosine` is 1 less the cosine of the angle; a zero row is at a right angle to all other rows.
-enum class Metric : std::uint8_t { euclidean, sqeuclidean, manhattan, cosine };
+/// With `precomputed`, each row holds a point's distances to all points or, if sparse, to some.
+enum class Metric : std::uint8_t { euclidean, sqeuclidean, manhattan, cosine, precomputed };
 
 /// Which pairs become edges.
 enum class Kind : std::uint8_t {
@@ -62,8 +63,9 @@ enum class Kind : std::uint8_t {
 
 struct SimilarityOptions {
     Kind kind = Kind::knn;
-    /// Distinct neighbours of each point. With any kind, they set the local scale.
-    Index n_neighbors = 10;
+    /// Distinct neighbours of each point. With any kind, they set the local scale. Unset, it suits
+    /// the table under `Kind::knn` without a gamma, and is otherwise 10.
+    std::optional<Index> n_neighbors = std::nullopt;
     Metric metric = Metric::euclidean;
     /// Edges weigh exp(-gamma distance). Unset, weights are scaled to each point's neighbourhood,
     /// and `Kind::knn` joins its components by faint edges.
@@ -75,6 +77,9 @@ struct SimilarityOptions {
     /// Told if `gamma` makes the graph fall apart numerically.
     std::function<void(const std::string&)> warn = nullptr;
     RunOptions run = {};
+    /// Whether to divide each column by its standard deviation. Unset, that is done if one column
+    /// would decide the distances alone, but never with a gamma, a radius or the cosine.
+    std::optional<bool> scale = std::nullopt;
 };
 
 Graph similarity_graph(const Points& points, const SimilarityOptions& options = {});

@@ -1,23 +1,14 @@
-#include "eigencut/cluster.hpp"
+#include "cluster/cluster.hpp"
 
-#include "cluster/embedding.hpp"
-#include "cluster/tails.hpp"
+#include "cluster/automatic.hpp"
+#include "cluster/distances.hpp"
+#include "cluster/tuning.hpp"
+#include "graph/score.hpp"
 #include "support/errors.hpp"
 #include "support/memory.hpp"
 
 namespace eigencut {
 namespace {
-
-// With no count given, dust is judged as if this many clusters were sought.
-constexpr Index typical_count = 10;
-// Each round of setting specks aside costs a solve.
-constexpr int most_speck_rounds = 3;
-// Specks that keep appearing, beyond this many and half of the clusters, are the grain of the data.
-constexpr Index few_specks = 10;
-// That much regularisation lifts them, and is too little to blur a neighbour graph's clusters.
-constexpr double grain_regularization = 1e-3;
-// A cluster with room for more specks than this is half the mean size, and not worth searching.
-constexpr Index most_specks_in_cluster = dust_smallness / 2;
 
 void check_options(const Graph& graph, const ClusterOptions& options) {
     const double regularization = options.regularization.value_or(0);
@@ -26,8 +17,12 @@ void check_options(const Graph& graph, const ClusterOptions& options) {
     require(
         regularization == 0 || options.method != Method::unnormalized,
         "regularization needs a normalized method; it would only shift the unnormalized spectrum");
-    require(options.max_clusters >= 1, "max_clusters must be at least 1, but is ",
-            options.max_clusters);
+    require(options.min_clusters >= 1 && options.min_clusters <= graph.n_vertices(),
+            "min_clusters must be from 1 to the number of vertices, ", graph.n_vertices(),
+            ", but is ", options.min_clusters);
+    const Index most = options.max_clusters.value_or(options.min_clusters);
+    require(most >= options.min_clusters, "max_clusters must be at least ", options.min_clusters,
+            ", but is ", most);
     require(options.restarts >= 1, "restarts must be at least 1, but is ", options.restarts);
     const Index n_vectors = options.n_vectors.value_or(1);
     require(n_vectors >= 1 && n_vectors <= graph.n_vertices(),
@@ -42,130 +37,86 @@ void check_count(const Graph& graph, Index k) {
             ", but is ", k);
 }
 
-struct Dust {
-    Index limit = 0;    // Smaller components are dust.
-    VertexSets specks;  // Dust that is attached to the rest.
-};
-
-// Nothing is dust for the textbook methods, or where too little would be left.
-// The number of clusters lies from `fewest` to about k.
-Dust find_dust(const Adjacency& graph, const Components& components, Index fewest, Index k,
-               const ClusterOptions& options, const Context& context) {
-    if (options.method != Method::automatic) return {};
-    const Index limit = dust_limit(components, k);
-    VertexSets tails = find_tails(graph, components, limit, fewest, context);
-    Index n_kept = 0;
-    for (Index c = 0; c < components.count(); ++c)
-        n_kept += components.size(c) >= limit ? components.size(c) : 0;
-    for (const auto& tail : tails) n_kept -= Index(tail.size());
-    return n_kept > k ? Dust{limit, std::move(tails)} : Dust{};
-}
-
-// The connected pieces of a set of vertices, which ascend.
-VertexSets pieces_of(const Adjacency& graph, std::span<const Index> vertices,
-                     const Context& context) {
-    std::vector<Index> position(graph.size(), -1);
-    for (Index i = 0; i < std::ssize(vertices); ++i) position[vertices[i]] = i;
-    const Components components =
-        find_components(induced_subgraph(graph, vertices, position, context), context);
-    VertexSets pieces(components.count());
-    for (Index c = 0; c < components.count(); ++c)
-        for (const Index i : components[c]) pieces[c].push_back(vertices[i]);
-    return pieces;
-}
-
-// Adds to the specks those of the core's clusters that consist of dust. Returns their number.
-Index collect_specks(const Clustering& result, const Core& core, Dust& dust,
-                     const Context& context) {
-    std::vector<Index> labels(core.graph().size());
-    for (Index i = 0; i < std::ssize(labels); ++i) labels[i] = result.labels[core.original(i)];
-    const Groups clusters = group_by_label(labels, result.n_clusters);
-    const auto is_dust = [&](const auto& piece) { return std::ssize(piece) < dust.limit; };
-    VertexSets found;
-    Index n_found = 0;
-    auto n_left = Index(labels.size());
-    for (Index c = 0; c < clusters.count(); ++c) {
-        if (clusters.size(c) == 0 || clusters.size(c) / most_specks_in_cluster >= dust.limit)
-            continue;
-        const VertexSets pieces = pieces_of(core.graph(), clusters[c], context);
-        if (!std::ranges::all_of(pieces, is_dust)) continue;
-        found.insert(found.end(), pieces.begin(), pieces.end());
-        n_left -= clusters.size(c);
-        ++n_found;
+std::vector<Clustering> cluster_by_textbook(const Adjacency& graph, std::span<const Index> counts,
+                                            const ClusterOptions& options, const Context& context) {
+    const Components components = find_components(graph, context);
+    const Index n_exact = std::max(std::ranges::max(counts), options.n_vectors.value_or(0));
+    const Embedding embedding(graph, components,
+                              {n_exact, n_exact, options.regularization.value_or(0),
+                               options.tol.value_or(SpectrumOptions().tol)},
+                              options, context);
+    std::vector<Clustering> results;
+    for (const Index k : counts) {
+        Clustering& result = results.emplace_back(embedding.describe(k));
+        result.labels = embedding.round(k, options.n_vectors.value_or(k));
+        result.outliers.resize(graph.size());
     }
-    if (n_left < std::int64_t(dust.limit) * result.n_clusters) return 0;
-    for (std::vector<Index>& speck : found) {
-        for (Index& vertex : speck) vertex = core.original(vertex);
-        dust.specks.push_back(std::move(speck));
-    }
-    return n_found;
+    return results;
 }
 
-Clustering cluster_around_dust(const Graph& graph, const Components& components,
-                               std::optional<Index> n_clusters, const ClusterOptions& options,
-                               const Context& context) {
-    const Adjacency& whole = graph.adjacency();
-    Dust dust = find_dust(whole, components, n_clusters.value_or(1),
-                          n_clusters.value_or(typical_count), options, context);
-    Index n_specks = 0;
-    for (int round = 0;; ++round) {
-        const Core core(whole, components, dust.limit, dust.specks, context);
-        const Index most = n_clusters.value_or(std::min(options.max_clusters, core.graph().size()));
-        const Embedding embedding(graph, core, most, n_clusters.has_value(), options, context);
-        Clustering result = n_clusters ? embedding.round(most) : embedding.round_to_evident_count();
-        // Specks add to the evident count, except in a network, whose fringe is full of them.
-        const bool keeps_specks =
-            !n_clusters && (result.regularization == 0 || !result.warning.empty());
-        if (keeps_specks) return result;
-        // Clusters that went to earlier specks could hide further ones.
-        const Index n_wasted = n_clusters && round > 0
-                                   ? collect_specks(embedding.round(most, 0), core, dust, context)
-                                   : collect_specks(result, core, dust, context);
-        if (n_wasted == 0) return result;
-        n_specks += n_wasted;
-        const bool is_last = round == most_speck_rounds;
-        const bool is_grain = is_last || (round > 0 && n_specks > std::max(most / 2, few_specks));
-        if (is_grain && n_clusters && result.regularization == 0 && !options.regularization) {
-            ClusterOptions lifted = options;
-            lifted.regularization = grain_regularization;
-            return cluster_around_dust(graph, components, n_clusters, lifted, context);
+// The textbook methods borrow the default one's count, but give every component a cluster.
+Clustering count_for_textbook(const Graph& graph, const ClusterOptions& options,
+                              const Context& context) {
+    ClusterOptions counting = options;
+    counting.method = Method::automatic;
+    const Clustering counted = std::move(cluster_automatically(graph, {}, counting, context)[0]);
+    const Index most = options.max_clusters.value_or(cluster_tuning.most_counts);
+    const Index k = std::max(counted.n_clusters, std::min(counted.n_components, most));
+    Clustering result =
+        std::move(cluster_by_textbook(graph.adjacency(), std::array{k}, options, context)[0]);
+    result.warning = counted.warning;
+    result.alternatives = counted.alternatives;
+    std::erase(result.alternatives, k);
+    return result;
+}
+
+// With no counts, there is one result, for the count that fits best.
+std::vector<Clustering> cluster_for(const Graph& graph, std::span<const Index> counts,
+                                    const ClusterOptions& options, const Context& context) {
+    check_options(graph, options);
+    for (const Index k : counts) check_count(graph, k);
+    return context.hold_threads(graph.adjacency().n_entries(), [&] {
+        std::vector<Clustering> results;
+        if (options.method == Method::automatic)
+            results = cluster_automatically(graph, counts, options, context);
+        else if (counts.empty())
+            results.push_back(count_for_textbook(graph, options, context));
+        else
+            results = cluster_by_textbook(graph.adjacency(), counts, options, context);
+        const bool is_mistaken =
+            graph.provenance().n_neighbors == 0 && holds_distances(graph.adjacency());
+        for (Clustering& result : results) {
+            if (is_mistaken)
+                result.warning =
+                    "the weights look like distances, but are taken as similarities; for "
+                    "distances, "
+                    "give metric=\"precomputed\" to similarity_graph or to the estimator";
+            number_by_appearance(result.labels, result.n_clusters);
+            result.normalized_cut =
+                cluster_sums(graph.adjacency(), result.labels, result.n_clusters, context)
+                    .normalized_cut();
         }
-        if (is_last) return result;
-        if (!n_clusters) n_clusters = result.n_clusters - n_wasted;
-    }
+        return results;
+    });
 }
 
 }  // namespace
 
 Clustering cluster(const Graph& graph, std::optional<Index> n_clusters,
+                   const ClusterOptions& options, const Context& context) {
+    const auto counts = n_clusters ? std::span(&*n_clusters, 1) : std::span<Index>();
+    return std::move(cluster_for(graph, counts, options, context)[0]);
+}
+
+Clustering cluster(const Graph& graph, std::optional<Index> n_clusters,
                    const ClusterOptions& options) {
-    check_options(graph, options);
-    if (n_clusters) check_count(graph, *n_clusters);
-    const Context context(options.run);
-    return context.hold_threads(graph.adjacency().n_entries(), [&] {
-        return cluster_around_dust(graph, find_components(graph.adjacency(), context), n_clusters,
-                                   options, context);
-    });
+    return cluster(graph, n_clusters, options, Context(options.run));
 }
 
 std::vector<Clustering> cluster_each(const Graph& graph, std::span<const Index> counts,
                                      const ClusterOptions& options) {
-    check_options(graph, options);
-    for (const Index k : counts) check_count(graph, k);
     if (counts.empty()) return {};
-    const Context context(options.run);
-    return context.hold_threads(graph.adjacency().n_entries(), [&] {
-        const Adjacency& whole = graph.adjacency();
-        const Components components = find_components(whole, context);
-        const Index most = std::ranges::max(counts);
-        const auto [limit, tails] =
-            find_dust(whole, components, std::ranges::min(counts), most, options, context);
-        const Core core(whole, components, limit, tails, context);
-        const Embedding embedding(graph, core, most, true, options, context);
-        std::vector<Clustering> results;
-        for (const Index k : counts) results.push_back(embedding.round(k));
-        return results;
-    });
+    return cluster_for(graph, counts, options, Context(options.run));
 }
 
 }  // namespace eigencut

@@ -1,90 +1,132 @@
 #include "cluster/core.hpp"
 
+#include <queue>
+
+#include "cluster/tuning.hpp"
+#include "graph/assemble.hpp"
+#include "graph/contraction.hpp"
+#include "support/disjoint_sets.hpp"
+
 namespace eigencut {
 namespace {
 
-constexpr Index unlabelled = -1;
-
-// Spreads labels to the unlabelled vertices, each from its heaviest labelled neighbour.
-void spread_labels(const Adjacency& graph, std::vector<Index>& labels) {
-    std::vector<Index> queue;
-    for (Index i = 0; i < graph.size(); ++i)
-        if (labels[i] == unlabelled) queue.push_back(i);
-    for (std::size_t head = 0; head < queue.size(); ++head) {
-        const Index vertex = queue[head];
-        if (labels[vertex] != unlabelled) continue;
-        double heaviest = 0;
-        for (Index e = graph.offsets[vertex]; e < graph.offsets[vertex + 1]; ++e) {
-            if (labels[graph.neighbors[e]] == unlabelled || graph.weight(e) <= heaviest) continue;
-            heaviest = graph.weight(e);
-            labels[vertex] = labels[graph.neighbors[e]];
+Groups strong_pieces(const Adjacency& graph, const Context& context) {
+    const Index n = graph.size();
+    Buffer<double> least_strong(n);
+    context.for_chunks(n, graph.grain(), [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) {
+            double heaviest = 0;
+            for (Index e = graph.offsets[i]; e < graph.offsets[i + 1]; ++e)
+                heaviest = std::max(heaviest, graph.weights[e]);
+            least_strong[i] = cluster_tuning.faint * heaviest;
         }
-        if (labels[vertex] == unlabelled) continue;
-        for (Index e = graph.offsets[vertex]; e < graph.offsets[vertex + 1]; ++e)
-            if (labels[graph.neighbors[e]] == unlabelled) queue.push_back(graph.neighbors[e]);
+    });
+    DisjointSets sets(n);
+    for (Index i = 0; i < n && sets.count() > 1; ++i) {
+        if (i % graph.grain() == 0) context.poll();
+        for (Index e = graph.offsets[i]; e < graph.offsets[i + 1] && graph.neighbors[e] < i; ++e) {
+            const Index j = graph.neighbors[e];
+            if (graph.weights[e] >= std::max(least_strong[i], least_strong[j])) sets.join(i, j);
+        }
+    }
+    Buffer<Index> labels(n);
+    for (Index i = 0; i < n; ++i) labels[i] = sets.root(i);
+    number_by_appearance(labels, n);
+    return group_by_label(labels, sets.count());
+}
+
+// Gives each vertex without a host that of a neighbour, along the heaviest edges first.
+void spread_hosts(const Adjacency& graph, std::vector<Index>& hosts, const Context& context) {
+    std::priority_queue<std::tuple<double, Index, Index>> offers;  // Weight, host and guest.
+    for (Index i = 0; i < graph.size(); ++i)
+        for (Index e = graph.offsets[i]; hosts[i] < 0 && e < graph.offsets[i + 1]; ++e)
+            if (const Index host = hosts[graph.neighbors[e]]; host >= 0)
+                offers.emplace(graph.weight(e), host, i);
+    for (std::int64_t step = 1; !offers.empty(); ++step) {
+        if (step % default_grain == 0) context.poll();
+        const auto [weight, host, guest] = offers.top();
+        offers.pop();
+        if (hosts[guest] >= 0) continue;
+        hosts[guest] = host;
+        for (Index e = graph.offsets[guest]; e < graph.offsets[guest + 1]; ++e)
+            if (hosts[graph.neighbors[e]] < 0)
+                offers.emplace(graph.weight(e), host, graph.neighbors[e]);
     }
 }
 
 }  // namespace
 
-Index dust_limit(const Components& components, Index k) {
-    constexpr Index handful = 5;  // Fewer vertices are dust however small the clusters are.
-    Index largest = 0;
-    for (Index c = 0; c < components.count(); ++c) largest = std::max(largest, components.size(c));
-    const Index limit = std::max(handful, Index(components.members.size()) / k / dust_smallness);
-    // Dust is also small beside the largest component.
-    return std::min(limit, chunk_count(largest, dust_smallness));
+VertexSets find_small_pieces(const Adjacency& graph, const Components& components, Index k,
+                             const Context& context) {
+    const auto [lightest, heaviest] = weight_range(graph, context);
+    const Groups strong = lightest < cluster_tuning.faint * heaviest && !graph.weights.empty()
+                              ? strong_pieces(graph, context)
+                              : Groups();
+    const Groups& pieces = strong.members.empty() ? components : strong;
+    double typical = 0;
+    for (Index p = 0; p < pieces.count(); ++p) typical = std::max<double>(typical, pieces.size(p));
+    const double limit = std::min(
+        typical / cluster_tuning.smallness,
+        std::max<double>(graph.size() / cluster_tuning.smallness / k, cluster_tuning.least_group));
+    VertexSets small;
+    for (Index p = 0; p < pieces.count(); ++p)
+        if (pieces.size(p) < limit) small.emplace_back(pieces[p].begin(), pieces[p].end());
+    std::ranges::stable_sort(small, std::greater(), &std::vector<Index>::size);
+    return small;
 }
 
-Core::Core(const Adjacency& whole, const Components& components, Index limit,
-           const VertexSets& specks, const Context& context)
-    : whole_(whole), whole_components_(components), groups_(specks) {
-    Buffer<Index> position;
-    const auto set_aside = [&](std::span<const Index> vertices) {
-        position.resize(whole.size(), 0);
-        for (const Index vertex : vertices) position[vertex] = -1;
+Core::Core(const Adjacency& whole, const Components& components, std::span<const Index> originals,
+           const VertexSets& set_aside, const Context& context)
+    : whole_(whole), whole_components_(components) {
+    if (originals.empty() && set_aside.empty()) return;
+    hosts_.resize(whole.size());
+    for (const auto& group : set_aside)
+        for (const Index vertex : group) hosts_[vertex] = -1;
+    const auto is_copy = [&](Index i) { return !originals.empty() && originals[i] != i; };
+    Index n_kept = 0;
+    for (Index i = 0; i < whole.size(); ++i)
+        if (hosts_[i] == 0 && !is_copy(i)) hosts_[i] = n_kept++;
+    const auto join_copies = [&] {
+        for (Index i = 0; i < whole.size(); ++i)
+            if (is_copy(i)) hosts_[i] = hosts_[originals[i]];
     };
-    for (const auto& speck : specks) set_aside(speck);
-    for (Index c = 0; c < components.count(); ++c) {
-        if (components.size(c) >= limit) continue;
-        set_aside(components[c]);
-        if (components.size(c) > 1)
-            groups_.emplace_back(components[c].begin(), components[c].end());
-    }
-    if (position.empty()) return;
+    join_copies();
+    if (!set_aside.empty()) spread_hosts(whole, hosts_, context);
+    join_copies();
+    merge(whole, hosts_, n_kept, context);
+}
 
-    for (Index i = 0; i < whole.size(); ++i) {
-        if (position[i] < 0) continue;
-        position[i] = Index(vertices_.size());
-        vertices_.push_back(i);
+void Core::coarsen(std::span<const Index> cells, const Context& context) {
+    const Index n_cells = std::ranges::max(cells) + 1;
+    if (is_whole())
+        hosts_.assign(cells.begin(), cells.end());
+    else
+        for (Index& host : hosts_) host = host < 0 ? host : cells[host];
+    const Buffer<double> volumes =
+        sum_by_group(degrees_of(graph(), context), group_by_label(cells, n_cells), context);
+    merge(graph(), cells, n_cells, context);
+    // The edges within a cell stay, as its self-loop.
+    part_->loops.clear();
+    Buffer<double> loops = degrees_of(*part_, context);
+    for (Index c = 0; c < n_cells; ++c) loops[c] = std::max(0.0, volumes[c] - loops[c]);
+    part_->loops = std::move(loops);
+}
+
+void Core::merge(const Adjacency& graph, std::span<const Index> group_of, Index n_groups,
+                 const Context& context) {
+    // Vertices without a group have no edge to any, so they make a last one that can be dropped.
+    std::vector<Index> labels(group_of.begin(), group_of.end());
+    std::ranges::replace(labels, -1, n_groups);
+    const Groups groups = group_by_label(labels, n_groups + 1);
+    Adjacency merged = contract(graph, labels, groups, context);
+    merged.offsets.pop_back();
+    if (graph.weights.empty()) drop_trivial_arrays(merged);
+    if (!graph.loops.empty()) {
+        merged.loops = sum_by_group(graph.loops, groups, context);
+        merged.loops.pop_back();
     }
-    part_ = induced_subgraph(whole, vertices_, position, context);
+    part_ = std::move(merged);
     part_components_ = find_components(*part_, context);
-    std::erase_if(groups_, [](const auto& group) { return group.size() < 2; });
-    std::ranges::stable_sort(groups_, std::greater(), &std::vector<Index>::size);
-}
-
-DenseMatrix Core::extend_rows(DenseMatrix rows, Index n_own) const {
-    if (is_whole()) return rows;
-    DenseMatrix all(whole_.size(), n_own + rows.cols);
-    std::ranges::fill(all.values, 0.0);
-    for (Index i = 0; i < rows.rows; ++i)
-        std::copy_n(rows.row(i), rows.cols, all.row(vertices_[i]) + n_own);
-    for (Index group = 0; group < n_own; ++group)
-        for (const Index vertex : groups_[group]) all(vertex, group) = 1;
-    return all;
-}
-
-std::vector<Index> Core::extend_labels(std::vector<Index> labels, Index k, Index n_own) const {
-    if (is_whole()) return labels;
-    std::vector<Index> all(whole_.size(), unlabelled);
-    std::vector<Index> sizes(k);
-    for (std::size_t i = 0; i < labels.size(); ++i) ++sizes[all[vertices_[i]] = labels[i]];
-    for (Index group = 0; group < n_own; ++group)
-        for (const Index vertex : groups_[group]) all[vertex] = k + group;
-    spread_labels(whole_, all);
-    std::ranges::replace(all, unlabelled, Index(std::ranges::max_element(sizes) - sizes.begin()));
-    return all;
 }
 
 }  // namespace eigencut

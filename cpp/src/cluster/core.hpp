@@ -1,49 +1,50 @@
-// The core of a graph is what is left to embed once dust is set aside: components, or loosely
-// attached specks, that are far too small to be among the clusters asked for.
+// The core of a graph is the part that shapes its clusters.
+//
+// A group far smaller than the clusters would take a low eigenvector if it hung loosely enough, so
+// such groups are set aside. Each is merged into the vertex that it is most tied to, which keeps
+// whatever it connected connected. Copies of one point are merged too, and so never come apart.
 #pragma once
 
 #include <optional>
 
+#include "eigencut/graph.hpp"
 #include "graph/components.hpp"
 
 namespace eigencut {
 
+/// Groups of vertices of the whole graph, of which no two share a vertex.
 using VertexSets = std::vector<std::vector<Index>>;
 
-/// Dust is this many times smaller than the mean cluster.
-inline constexpr Index dust_smallness = 10;
+/// The pieces that are small beside k clusters, once the faint edges are cut. Largest first.
+VertexSets find_small_pieces(const Adjacency& graph, const Components& components, Index k,
+                             const Context& context);
 
-/// Groups of fewer vertices than this are dust, when about k clusters are sought.
-Index dust_limit(const Components& components, Index k);
-
+/// Borrows the whole graph and its components.
 class Core {
 public:
-    /// Sets aside the `specks`, and then the components of fewer than `limit` vertices.
-    Core(const Adjacency& whole, const Components& components, Index limit,
-         const VertexSets& specks, const Context& context);
+    /// Vertices with the same entry in `originals`, if there are any, become one.
+    Core(const Adjacency& whole, const Components& components, std::span<const Index> originals,
+         const VertexSets& set_aside, const Context& context);
+
+    /// Merges the vertices that have the same label in `cells`.
+    void coarsen(std::span<const Index> cells, const Context& context);
 
     const Adjacency& graph() const { return part_ ? *part_ : whole_; }
     const Components& components() const { return part_ ? part_components_ : whole_components_; }
-    Index n_whole_components() const { return whole_components_.count(); }
     bool is_whole() const { return !part_; }
-    /// The whole graph's number for a vertex of the core.
-    Index original(Index vertex) const { return part_ ? vertices_[vertex] : vertex; }
-    /// The pieces of dust with more than one vertex, largest first.
-    const VertexSets& groups() const { return groups_; }
-
-    /// Labels the whole graph from the core's k clusters. The first `n_own` groups get a cluster
-    /// each. Other dust joins the cluster that it is tied to, or else the largest.
-    std::vector<Index> extend_labels(std::vector<Index> labels, Index k, Index n_own) const;
-    /// Likewise for an embedding. Dust has rows of 0, but those groups get a leading column each.
-    DenseMatrix extend_rows(DenseMatrix rows, Index n_own) const;
+    /// The vertex of the core that a vertex of the whole graph is, or was merged into. It is
+    /// negative if no path leads from it to the core.
+    Index host(Index vertex) const { return part_ ? hosts_[vertex] : vertex; }
 
 private:
+    void merge(const Adjacency& graph, std::span<const Index> group_of, Index n_groups,
+               const Context& context);
+
     const Adjacency& whole_;
     const Components& whole_components_;
     std::optional<Adjacency> part_;
     Components part_components_;
-    std::vector<Index> vertices_;
-    VertexSets groups_;
+    std::vector<Index> hosts_;
 };
 
 }  // namespace eigencut

@@ -1,112 +1,146 @@
 #include "cluster/count.hpp"
 
-#include <cmath>
-#include <numbers>
-#include <numeric>
+#include <Eigen/Core>
 
+#include "cluster/rounding.hpp"
+#include "cluster/tuning.hpp"
+#include "kmeans/restarts.hpp"
 #include "spectrum/lowest.hpp"
+#include "support/random.hpp"
 
 namespace eigencut {
 namespace {
 
-constexpr double least_depth = 8;  // Uneven sampling of one shape lowers a value by less than this.
-constexpr double dwarfing = 3;     // A gap this many times wider than the others is no accident.
-
-// Chance jumps shrink as the count grows, so a jump is weighed by the count's square root.
-double jump(std::span<const double> values, Index count) {
-    constexpr double largest_factor = 1000;  // Separated is separated, however far apart.
-    const double next = values[count];
-    if (next < 10 * rounding_floor) return 0;
-    return std::sqrt(count) * std::log(next / std::max(values[count - 1], next / largest_factor));
+// The factor by which the values rise after the first `count`.
+double gap_after(std::span<const double> values, Index count) {
+    if (count >= std::ssize(values)) return 1;
+    return (values[count] + rounding_floor) / (values[count - 1] + rounding_floor);
 }
 
-// The lowest eigenvalue that chance explains. The walk's eigenvalues fill a band whose edge follows
-// from their mean square, as in a random regular graph.
-double noise_edge(std::span<const double> values, const GraphKind& kind, double regularization) {
-    constexpr double margin = 1.08;  // A finite graph's band is a little wider.
-    const double leading = std::pow(1 - values[0], 2) + std::pow(1 - values[1], 2);
-    const double total = kind.sum_of_squares / std::pow(1 + regularization, 2);
-    const double mean_square = std::clamp((total - leading) / kind.n_vertices, 0.0, 0.5);
-    return 1 - margin * 2 * std::sqrt(mean_square * (1 - mean_square));
+// Whether the values jump after the first `count`: by a large factor or, as they do in a dense
+// graph, by far more than they rise over the next few.
+bool has_gap(std::span<const double> values, Index count) {
+    constexpr Index run = 4;
+    if (gap_after(values, count) >= cluster_tuning.least_gap) return true;
+    return count + run < std::ssize(values) &&
+           values[count] - values[count - 1] >
+               cluster_tuning.least_gap * (values[count + run] - values[count] + rounding_floor);
+}
+
+// Tight clusters are followed by a gap, so of the larger counts only a few need a trial.
+std::vector<Index> counts_to_try(std::span<const double> values, Index least, Index most) {
+    const Index n_first = cluster_tuning.usual_counts / 2;
+    const Index n_tried = n_first + n_first / 2;
+    std::vector<Index> counts(std::max(0, most - least + 1));
+    std::iota(counts.begin(), counts.end(), least);
+    if (std::ssize(counts) <= n_tried) return counts;
+    std::ranges::stable_sort(counts.begin() + n_first, counts.end(), std::greater(),
+                             [&](Index count) { return count * (gap_after(values, count) - 1); });
+    counts.resize(n_tried);
+    return counts;
+}
+
+struct Trial {
+    double looseness;
+    double collision;  // The chance that two vertices lie in the same cluster.
+};
+
+// Rounds a sample of the rows, and projects the vectors on the clusters' indicators.
+Trial try_count(const Embedding& embedding, std::span<const double> degrees, Index k,
+                const Context& context) {
+    const DenseMatrix& vectors = embedding.spectrum().vectors;
+    const Index size =
+        cluster_tuning.sample_per_cluster * std::max(k, cluster_tuning.usual_counts / 2);
+    const std::vector<Index> sample = sample_vertices(vectors.rows, size, context);
+    DenseMatrix rows(Index(sample.size()), k);
+    for (Index i = 0; i < rows.rows; ++i) std::copy_n(vectors.row(sample[i]), k, rows.row(i));
+    normalize_rows(rows, context);
+    const auto labels = best_kmeans(rows.values, k, k, {0, true}, context).labels;
+
+    Eigen::ArrayXXd products = Eigen::ArrayXXd::Zero(k, k);
+    Eigen::ArrayXd squares = Eigen::ArrayXd::Constant(k, std::numeric_limits<double>::min());
+    Eigen::ArrayXd volumes = squares;
+    Eigen::ArrayXd shares = Eigen::ArrayXd::Zero(k);
+    for (Index i = 0; i < rows.rows; ++i) {
+        // A constant vector has this entry in the normalized Laplacian's terms.
+        const double degree = degrees[sample[i]];
+        const double level = degree > 0 ? degree / std::sqrt(degree + embedding.tau()) : 1;
+        const Eigen::Map<const Eigen::ArrayXd> row(vectors.row(sample[i]), k);
+        products.col(labels[i]) += level * row;
+        volumes[labels[i]] += level * level;
+        shares[labels[i]] += 1.0 / rows.rows;
+        squares += row.square();
+    }
+    const double explained =
+        ((products.square().colwise() / squares).colwise().sum().transpose() / volumes).sum();
+    return {std::max(0.0, (k - explained) / (k - 1)), shares.square().sum()};
+}
+
+CountFit judge(const Embedding& embedding, Index k, Trial trial) {
+    const ClusterTuning& tuning = cluster_tuning;
+    const std::vector<double>& values = embedding.spectrum().values;
+    const double n = embedding.graph().size();
+    const double next = values[std::min<std::size_t>(k, values.size() - 1)];
+    const double thickness = next * (n / k) * (n / k) * (1 + n * values[1] / tuning.planar_width);
+    const double of_chance = (tuning.slice_looseness + tuning.looseness_slope * values[k - 1]) /
+                             (1 + tuning.chance_thickness / thickness);
+    // Clusters in which a walk mixes at once leave no room for a wide gap.
+    const bool are_cliques = 2 * next > 1 && n * values[1] > tuning.planar_width;
+    const bool is_beyond_chance =
+        k == embedding.components().count() ||
+        ((has_gap(values, k) || are_cliques) && trial.looseness < of_chance);
+
+    const double margin = tuning.allowed_looseness / (1 + tuning.allowed_thickness / thickness) +
+                          tuning.looseness_slope * next - trial.looseness;
+    const double mean_value = std::reduce(values.begin(), values.begin() + k) / (k - 1);
+    const double modularity =
+        (1 - trial.collision) * std::max(std::max(1.0, values.back()) - mean_value, 0.0);
+    return {k, trial.looseness, of_chance, is_beyond_chance,
+            margin > 0 ? modularity * margin : margin};
+}
+
+// A few slices hardly loosen many clean clusters, so the added vectors are judged by themselves.
+bool only_slices(const CountFit& fine, const CountFit& coarse) {
+    const double added = fine.looseness * (fine.count - 1) - coarse.looseness * (coarse.count - 1);
+    return coarse.count < fine.count && coarse.is_beyond_chance && coarse.is_clean() &&
+           added > fine.of_chance * (fine.count - coarse.count);
 }
 
 }  // namespace
 
-bool exceeds_count(std::span<const double> values, const GraphKind& kind, double regularization) {
-    const auto last = double(values.size() - 1);
-    const double of_path = 1 - std::cos(std::numbers::pi * last / kind.n_vertices);
-    if (least_depth * values.back() < of_path) return true;
-    constexpr std::size_t least_run = 8;  // Fewer values can lie close together by chance.
-    if (!kind.small_world || values.size() < least_run) return false;
-    const double gap_after = noise_edge(values, kind, regularization) - values.back();
-    return values.back() - values[1] < std::min(values[1], gap_after / dwarfing);
+bool CountFit::is_clean() const {
+    return looseness < cluster_tuning.clean_looseness;
 }
 
-bool is_distinct(std::span<const double> values, Index count) {
-    constexpr double beyond_a_path = 2.5;  // Its largest jump, to the third value, is 2.
-    return jump(values, count) >= beyond_a_path;
+std::vector<CountFit> fit_counts(const Embedding& embedding, Index least, Index most,
+                                 const Context& context) {
+    context.report("counting clusters");
+    const std::vector<double>& values = embedding.spectrum().values;
+    const Buffer<double> degrees = degrees_of(embedding.graph(), context);
+    const std::vector<Index> counts = counts_to_try(values, std::max(least, 2), most);
+    std::vector<CountFit> fits(counts.size());
+    context.for_each(Index(counts.size()), [&](Index c) {
+        fits[c] = judge(embedding, counts[c], try_count(embedding, degrees, counts[c], context));
+    });
+    for (CountFit& fine : fits)
+        for (const CountFit& coarse : fits)
+            if (only_slices(fine, coarse)) fine.score = std::min(fine.score, 0.0);
+    std::ranges::stable_sort(fits, std::greater(), &CountFit::score);
+    return fits;
 }
 
-Index count_by_jump(std::span<const double> values) {
-    constexpr double least_jump = 4;  // One blob or ring stays below it.
-    double best = 0;
-    for (Index count = 2; count < std::ssize(values); ++count)
-        best = std::max(best, jump(values, count));
-    for (auto count = Index(values.size()) - 1; count >= 2; --count)
-        if (jump(values, count) >= std::max(least_jump, best / 2)) return count;
-    return 0;
+std::vector<Index> sample_vertices(Index n, Index size, const Context& context) {
+    const Index run = std::max(1, n / size);
+    const Random random(context.seed());
+    std::vector<Index> vertices(n / run);
+    for (Index i = 0; i < n / run; ++i) vertices[i] = i * run + random.below(i, run);
+    return vertices;
 }
 
-// A chain's values fall fastest, with the square of their number.
-Index count_by_depth(std::span<const double> values) {
-    const auto last = Index(values.size()) - 1;
-    for (Index j = last - 1; j >= 1; --j)
-        if (least_depth * values[j] < values[last] * j * j / last / last) return j + 1;
-    return 1;
-}
-
-Index count_below_noise(std::span<const double> values, const GraphKind& kind,
-                        double regularization) {
-    if (values.size() < 2) return 1;
-    const double edge = noise_edge(values, kind, regularization);
-    return std::max(
-        1, Index(std::ranges::count_if(values, [&](double value) { return value < edge; })));
-}
-
-std::vector<Index> widest_gaps(std::span<const double> values) {
-    constexpr std::size_t most_candidates = 6;  // Each costs a rounding.
-    const auto gap = [&](Index count) {
-        return std::min(values[count], 1.0) - std::min(values[count - 1], 1.0);
-    };
-    std::vector<Index> counts(std::max<std::size_t>(values.size(), 2) - 2);
-    std::iota(counts.begin(), counts.end(), 2);
-    std::ranges::stable_sort(counts, std::greater(), gap);
-    const bool stands_out = counts.size() > 1 && gap(counts[0]) > dwarfing * gap(counts[1]);
-    counts.resize(std::min(counts.size(), stands_out ? 1 : most_candidates));
-    return counts;
-}
-
-Index room_for_dust(std::span<const double> values, Index k, Index n_groups, const GraphKind& kind,
-                    double regularization) {
-    constexpr double no_jump = 1.5;  // Slices of one shape mostly stay below it.
-    if (k < std::ssize(values) && k > 1 && jump(values, k) >= no_jump) return 0;
-    if (const Index count = count_by_jump(values); count > 0) {
-        // Much more dust than room is a trait of the graph, not a few groups worth naming.
-        const Index room = k - count;
-        return kind.small_world || n_groups <= 2 * room ? std::min(room, n_groups) : 0;
-    }
-    if (kind.small_world && values.size() > 1) {
-        // In a very sparse or unevenly weighted graph, chance reaches as low as any community.
-        constexpr double least_telling_edge = 0.1;
-        if (noise_edge(values, kind, regularization) < least_telling_edge) return 0;
-        const Index count = count_below_noise(values, kind, regularization);
-        if (count < k) return std::min(k - count, n_groups);
-    }
-    if (regularization > 0) return 0;  // It lifts all the values, which hides their jumps.
-    // Sooner than slice a shape, name all the groups, if the other clusters are then distinct.
-    if (n_groups >= k || k >= std::ssize(values)) return 0;
-    const Index rest = k - n_groups;
-    return rest == 1 || jump(values, rest) > jump(values, k) + no_jump / 2 ? n_groups : 0;
+Index last_gap(std::span<const double> values) {
+    auto count = Index(values.size());
+    while (count > 1 && !has_gap(values, count)) --count;
+    return count;
 }
 
 }  // namespace eigencut

@@ -1,36 +1,42 @@
-// How many clusters a spectrum shows. The values are those of a normalized Laplacian, ascending.
+// How well each number of clusters fits a graph.
+//
+// If a graph has k clusters, its k lowest eigenvectors are nearly constant on each. If it has
+// fewer, the further vectors vary smoothly, and k-means can only slice them. The looseness of k
+// clusters is the share of the vectors' variance that lies within the clusters: near 0 for true
+// clusters, and 0.19 or more for slices, whatever the dimension.
+//
+// Chance makes slices tighter where few vertices lie along their boundary. That shows in their
+// thickness: the square of a cluster's size, times the eigenvalue that tells how fast a walk mixes
+// within it. It is about 10 along a curve, and grows with the size in two dimensions or more. A
+// second eigenvalue above any in the plane shows more dimensions, and counts as more thickness.
 #pragma once
 
-#include <span>
-#include <vector>
-
-#include "cluster/structure.hpp"
+#include "cluster/embedding.hpp"
 
 namespace eigencut {
 
-/// Whether the clusters outnumber the values, of which there are at least two: the last is far
-/// lower than even a path's, or they all lie together far below a random graph's.
-bool exceeds_count(std::span<const double> values, const GraphKind& kind, double regularization);
+struct CountFit {
+    Index count = 1;
+    double looseness = 0;
+    /// Slices of a graph without structure are hardly ever tighter than this.
+    double of_chance = 0;
+    /// Whether slices of a graph without structure are hardly ever this tight.
+    bool is_beyond_chance = false;
+    /// The modularity that the eigenvalues predict, times the margin by which it is tight.
+    double score = 0;
 
-/// Whether the values jump after the first `count` by more than one shape's do.
-bool is_distinct(std::span<const double> values, Index count);
+    /// Whether the clusters are so tight that more could only be slices, or else must be tight too.
+    bool is_clean() const;
+};
 
-/// The largest count after which the values jump by a large factor, or 0 if they never do.
-Index count_by_jump(std::span<const double> values);
+/// The counts in [least, most] that are worth a trial, best first. None is below 2.
+std::vector<CountFit> fit_counts(const Embedding& embedding, Index least, Index most,
+                                 const Context& context);
 
-/// How many values are far lower than any one connected shape could have them; at least 1.
-Index count_by_depth(std::span<const double> values);
+/// From `size` to twice as many of n vertices, or all: one at random from each run of equal length.
+std::vector<Index> sample_vertices(Index n, Index size, const Context& context);
 
-/// How many values lie below those of a random graph like this one; at least 1.
-Index count_below_noise(std::span<const double> values, const GraphKind& kind,
-                        double regularization);
-
-/// The counts from 2 on that are followed by the widest gaps; only one if it dwarfs the others.
-std::vector<Index> widest_gaps(std::span<const double> values);
-
-/// How many of k clusters the spectrum leaves for `n_groups` groups of dust. The last of the values
-/// is number k + 1, if the graph has that many.
-Index room_for_dust(std::span<const double> values, Index k, Index n_groups, const GraphKind& kind,
-                    double regularization);
+/// The last count after which the values jump, or else 1.
+Index last_gap(std::span<const double> values);
 
 }  // namespace eigencut

@@ -1,42 +1,47 @@
-// One solve of a graph's core, which can be rounded to any number of clusters up to a limit.
+// One solve of a graph, which can be rounded to any number of clusters up to a limit.
 #pragma once
 
-#include "cluster/core.hpp"
-#include "cluster/structure.hpp"
 #include "eigencut/cluster.hpp"
+#include "graph/components.hpp"
 
 namespace eigencut {
 
-/// Borrows its arguments.
+struct EmbeddingRequest {
+    Index n_exact;
+    /// The pairs beyond `n_exact`, up to this many and one more, are rough.
+    Index n_vectors;
+    double regularization;
+    double tol;
+};
+
+/// Borrows all but the request.
 class Embedding {
 public:
-    Embedding(const Graph& graph, const Core& core, Index most_clusters, bool count_is_known,
+    Embedding(const Adjacency& graph, const Components& components, EmbeddingRequest request,
               const ClusterOptions& options, const Context& context);
 
-    Clustering round(Index k) const;
-    /// The core gets k clusters, and `n_own` groups of dust get one each.
-    Clustering round(Index k, Index n_own) const;
-    /// Rounds to the number of clusters that the spectrum shows.
-    Clustering round_to_evident_count() const;
+    const Adjacency& graph() const { return graph_; }
+    const Components& components() const { return components_; }
+    const Spectrum& spectrum() const { return spectrum_; }
+    /// What was added to every degree.
+    double tau() const { return tau_; }
+
+    /// Labels for k clusters. Vectors beyond the first k count the less, the closer their value is
+    /// to the first one left out, if `fade` is set.
+    std::vector<Index> round(Index k, Index n_vectors, bool fade = false) const;
+    /// All that a result for k clusters says about the solve.
+    Clustering describe(Index k) const;
 
 private:
-    bool is_automatic() const { return options_.method == Method::automatic; }
-    /// Then every cluster consists of whole components, and none of those needs a solve.
-    bool has_spare_components() const { return core_.components().count() > most_clusters_; }
-    Index vectors_to_round(Index k) const;
-    std::vector<double> normalized_values(Index k) const;
-    DenseMatrix leading_rows(Index n_vectors, bool fade) const;
-    std::vector<Index> label_core(const DenseMatrix& rows, Index k) const;
-
     std::optional<double> lower_bound(Index k) const;
+    DenseMatrix weighted_rows(const std::vector<double>& weights) const;
 
-    const Graph& graph_;
-    const Core& core_;
-    Index most_clusters_;
+    const Adjacency& graph_;
+    const Components& components_;
     const ClusterOptions& options_;
     const Context& context_;
-    GraphKind kind_;
     double regularization_;
+    double tau_ = 0;
     double tol_;
     Spectrum spectrum_;
 };

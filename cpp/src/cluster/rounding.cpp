@@ -92,6 +92,21 @@ void normalize_rows(DenseMatrix& rows, const Context& context) {
     });
 }
 
+std::vector<Index> smooth_labels(const Adjacency& graph, const DenseMatrix& vectors,
+                                 std::span<const Index> labels, Index k, const Context& context) {
+    Eigen::MatrixXd axes =
+        context.sum(vectors.rows, std::max(default_grain, 8 * k), [&](Index begin, Index end) {
+            Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(vectors.cols, k);
+            for (Index i = begin; i < end; ++i)
+                sums.col(labels[i]) += std::sqrt(graph.degree(i)) * as_eigen(vectors).row(i);
+            return sums;
+        });
+    axes.bottomRows(vectors.cols - k).setZero();
+    std::vector<Index> smoothed(vectors.rows);
+    assign_to_axes(vectors, axes, false, smoothed, context);
+    return smoothed;
+}
+
 std::vector<Index> round_embedding(const DenseMatrix& embedding, Index k,
                                    const ClusterOptions& options, const Context& context) {
     context.report("rounding");

@@ -44,6 +44,20 @@ double summable_scale(const Adjacency& graph, const Context& context) {
     return std::ldexp(1.0, std::min(0, safe_exponent - total_exponent));
 }
 
+Buffer<double> degrees_of(const Adjacency& graph, const Context& context, double scale) {
+    Buffer<double> degrees(graph.size());
+    context.for_chunks(graph.size(), graph.grain(), [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) degrees[i] = graph.degree(i, scale);
+    });
+    return degrees;
+}
+
+double mean_degree(const Adjacency& graph, const Context& context) {
+    const double scale = summable_scale(graph, context);
+    const Buffer<double> degrees = degrees_of(graph, context, scale);
+    return std::reduce(degrees.begin(), degrees.end()) / graph.size() / scale;
+}
+
 void sort_locally_by_degree(const Adjacency& graph, std::span<Index> vertices,
                             const Context& context) {
     constexpr Index run = 1024;

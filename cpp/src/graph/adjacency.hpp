@@ -58,6 +58,11 @@ WeightRange weight_range(const Adjacency& graph, const Context& context);
 /// them.
 double summable_scale(const Adjacency& graph, const Context& context);
 
+/// Each vertex's degree, with every weight multiplied by `scale`.
+Buffer<double> degrees_of(const Adjacency& graph, const Context& context, double scale = 1);
+
+double mean_degree(const Adjacency& graph, const Context& context);
+
 /// Sorts each short run of `vertices` by number of neighbours. Numbered so, rows stay near their
 /// neighbours, and loops over them have lengths that the processor can predict.
 void sort_locally_by_degree(const Adjacency& graph, std::span<Index> vertices,

@@ -6,8 +6,21 @@
 
 namespace eigencut {
 
-Graph::Graph(Adjacency&& adjacency)
-    : adjacency_(std::make_shared<const Adjacency>(std::move(adjacency))) {}
+Graph::Graph(Adjacency&& adjacency, Provenance provenance)
+    : adjacency_(std::make_shared<const Adjacency>(std::move(adjacency))),
+      provenance_(std::make_shared<const Provenance>(std::move(provenance))) {}
+
+Graph Graph::with_provenance(Provenance provenance) const {
+    const std::vector<Index>& originals = provenance.originals;
+    require(originals.empty() || std::ssize(originals) == n_vertices(), "there are ",
+            originals.size(), " originals for ", n_vertices(), " vertices");
+    for (Index i = 0; i < std::ssize(originals); ++i)
+        require(originals[i] >= 0 && originals[i] <= i && originals[originals[i]] == originals[i],
+                "the original of vertex ", i, " must be the first of its copies");
+    Graph result = *this;
+    result.provenance_ = std::make_shared<const Provenance>(std::move(provenance));
+    return result;
+}
 
 Index Graph::n_vertices() const {
     return adjacency_->size();

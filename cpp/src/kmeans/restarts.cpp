@@ -73,7 +73,7 @@ Centers orthogonal_centers(const TiledPoints& points, const Frame& frame, Index 
             rows(i, d) = points(i, d) + frame.origin[d] / frame.unit;
     Centers centers(k, points.dimension);
     Index c = 0;
-    for (const Index pivot : pivot_rows(std::move(rows), k, context))
+    for (const Index pivot : pivot_rows(rows, k, context))
         points.copy_point(pivot, centers.row(c++));
     return centers;
 }
@@ -106,7 +106,8 @@ KMeans best_kmeans(std::span<const double> points, Index dimension, Index k, KMe
     require_indexable(std::ssize(points) / dimension + points_per_tile, "points");
     const auto n = Index(points.size() / dimension);
     require(k >= 1 && k <= n, "k must be from 1 to the number of points, ", n, ", but is ", k);
-    require(starts.restarts >= 1 && starts.restarts < index_limit,
+    require(starts.restarts >= Index(!starts.orthogonal || k > dimension) &&
+                starts.restarts < index_limit,
             "restarts must be at least 1, but is ", starts.restarts);
 
     require_memory((4.0 * dimension + 12) * n, "k-means");

@@ -42,22 +42,24 @@ Centers spread_centers(const TiledPoints& points, Index k, Random random, const 
     return centers;
 }
 
-std::vector<Index> pivot_rows(DenseMatrix rows, Index count, const Context& context) {
-    const auto row = [&](Index i) { return Eigen::Map<Eigen::VectorXd>(rows.row(i), rows.cols); };
-    std::vector<Index> pivots;
-    Eigen::VectorXd direction = Eigen::VectorXd::Zero(rows.cols);
-    while (std::ssize(pivots) < count) {
-        const auto longest =
-            context.map_chunks(rows.rows, default_grain / 4, [&](Index begin, Index end) {
-                std::pair<double, Index> best{-1, begin};
-                for (Index i = begin; i < end; ++i) {
-                    row(i) -= row(i).dot(direction) * direction;
-                    best = std::max(best, {row(i).squaredNorm(), i});
-                }
-                return best;
-            });
-        pivots.push_back(std::ranges::max(longest).second);
-        direction = row(pivots.back()).normalized();
+std::vector<Index> pivot_rows(const DenseMatrix& rows, Index count, const Context& context) {
+    using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+    const Eigen::Map<const RowMajor> all(rows.row(0), rows.rows, rows.cols);
+    // The squared length of each row outside the span of the pivots, whose basis is `directions`.
+    Eigen::VectorXd left = all.rowwise().squaredNorm();
+    Eigen::MatrixXd directions = Eigen::MatrixXd::Zero(rows.cols, count);
+    std::vector<Index> pivots(count);
+    for (Index c = 0; c < count; ++c) {
+        left.maxCoeff(&pivots[c]);
+        const auto known = directions.leftCols(c);
+        Eigen::VectorXd direction = all.row(pivots[c]);
+        direction -= known * (known.transpose() * direction);
+        directions.col(c) = direction.normalized();
+        context.for_chunks(rows.rows, default_grain / 4, [&](Index begin, Index end) {
+            left.segment(begin, end - begin) -=
+                (all.middleRows(begin, end - begin) * directions.col(c)).cwiseAbs2();
+        });
+        context.poll();
     }
     return pivots;
 }

@@ -10,7 +10,7 @@ namespace eigencut {
 Centers spread_centers(const TiledPoints& points, Index k, Random random, const Context& context);
 
 /// The rows that QR with pivoting takes: each is the furthest from the span of those before it.
-std::vector<Index> pivot_rows(DenseMatrix rows, Index count, const Context& context);
+std::vector<Index> pivot_rows(const DenseMatrix& rows, Index count, const Context& context);
 
 /// About `size` weighted points that stand for all. Far points and small clusters are favoured,
 /// since a uniform sample would miss them.

@@ -14,6 +14,7 @@ namespace eigencut {
 struct Cloud::Table {
     Index n_rows = 0;
     Index n_columns = 0;
+    bool holds_distances = false;
     RealArray dense;
     /// Sparse rows, which may end before the next one starts.
     Buffer<Entry> entries;
@@ -32,15 +33,15 @@ struct Cloud::Table {
 
 namespace {
 
-// Sorts the entries, adds up those of one column and drops zeros.
-std::span<Entry> tidied(std::span<Entry> row) {
+// Sorts the entries, and adds up those of one column.
+std::span<Entry> tidied(std::span<Entry> row, bool keep_zeros) {
     if (!std::ranges::is_sorted(row, {}, &Entry::column))
         std::ranges::stable_sort(row, {}, &Entry::column);
     std::size_t kept = 0;
     for (std::size_t e = 0; e < row.size();) {
         Entry total = row[e++];
         while (e < row.size() && row[e].column == total.column) total.value += row[e++].value;
-        if (total.value != 0) row[kept++] = total;
+        if (total.value != 0 || keep_zeros) row[kept++] = total;
     }
     return row.first(kept);
 }
@@ -74,7 +75,8 @@ void Cloud::Table::copy_sparse(Offsets offsets, Columns columns, Values values,
                     " has column ", columns[e], ", and there are ", n_columns);
             entries[e] = {Index(columns[e]), double(values[e])};
         }
-        sparse[i] = tidied(std::span(entries).subspan(offsets[i], offsets[i + 1] - offsets[i]));
+        sparse[i] = tidied(std::span(entries).subspan(offsets[i], offsets[i + 1] - offsets[i]),
+                           holds_distances);
     };
     const Index grain = Adjacency::rows_per_task(n_rows, offsets.back());
     context.for_chunks(n_rows, grain, [&](Index begin, Index end) {
@@ -105,8 +107,13 @@ double Cloud::Table::largest_in(Index row) const {
     const auto largest = std::bit_cast<double>(bits);
     if (!std::isfinite(largest))
         for_entries(row, [&](Index column, double value) {
-            require(std::isfinite(value), "the coordinate at row ", row, ", column ", column,
+            require(std::isfinite(value), holds_distances ? "the distance" : "the coordinate",
+                    " at row ", row, ", column ", column,
                     std::isnan(value) ? " is NaN" : " is infinite");
+        });
+    if (holds_distances)
+        for_entries(row, [&](Index column, double value) {
+            require(value >= 0, "the distance at row ", row, ", column ", column, " is negative");
         });
     return largest;
 }
@@ -123,6 +130,7 @@ Cloud::Cloud(const Points& points, Metric metric, const Context& context) : metr
     require(points.dimension > 0, "points need at least one coordinate");
     const auto table = std::make_shared<Table>();
     table->n_columns = points.dimension;
+    table->holds_distances = metric == Metric::precomputed;
     if (points.pattern)
         std::visit([&](auto... arrays) { table->copy_sparse(arrays..., context); },
                    points.pattern->offsets, points.pattern->columns, points.values);
@@ -162,7 +170,7 @@ void Cloud::choose_scale(double largest) {
 void Cloud::match(Cloud& points, Cloud& queries) {
     require(queries.n_coordinates() == points.n_coordinates(), "the queries have ",
             queries.table_->n_columns, " columns, and the points ", points.table_->n_columns);
-    require(queries.is_sparse() == points.is_sparse(),
+    require(queries.is_sparse() == points.is_sparse() || points.metric() == Metric::precomputed,
             "points and queries must both be dense, or both sparse");
     const double largest = std::max(points.largest_, queries.largest_);
     points.choose_scale(largest);
@@ -220,14 +228,14 @@ void Cloud::read(Index point, double* coordinates) const {
 double Cloud::distance(double reduced) const {
     if (metric_ == Metric::cosine) return reduced / 2;
     if (metric_ == Metric::sqeuclidean) return reduced / scale_ / scale_;
-    return (is_manhattan() ? reduced : std::sqrt(reduced)) / scale_;
+    return (is_squared() ? std::sqrt(reduced) : reduced) / scale_;
 }
 
 double Cloud::reduced(double distance) const {
     if (metric_ == Metric::cosine) return distance * 2;
     const double scaled = distance * scale_;
     if (metric_ == Metric::sqeuclidean) return scaled * scale_;
-    return is_manhattan() ? scaled : scaled * scaled;
+    return is_squared() ? scaled * scaled : scaled;
 }
 
 Ruler::Ruler(const Cloud& queries, const Cloud& points, const Context& context)

@@ -2,6 +2,7 @@
 //
 // Every metric comes down to a "reduced distance" between scaled rows: the sum of the squared
 // differences or, for manhattan, of their magnitudes. The cosine scales rows to unit length.
+// Precomputed distances are their own rows, and are only scaled.
 #pragma once
 
 #include <cmath>
@@ -35,6 +36,8 @@ public:
     std::int64_t n_entries() const;
     bool is_sparse() const;
     bool is_manhattan() const { return metric_ == Metric::manhattan; }
+    /// Whether reduced distances are squares.
+    bool is_squared() const { return !is_manhattan() && metric_ != Metric::precomputed; }
     Metric metric() const { return metric_; }
     /// No scaled coordinate is larger.
     double magnitude() const { return metric_ == Metric::cosine ? 1 : largest_ * scale_; }

@@ -39,6 +39,11 @@ Buffer<Index> find_originals(const Cloud& points, const Context& context) {
     Buffer<std::uint32_t> hashes(n);
     Buffer<Index> bucket_of(n);
     Buffer<Index> originals(n);
+    // Equal lists of neighbours do not make points equal.
+    if (points.is_sparse() && points.metric() == Metric::precomputed) {
+        std::iota(originals.begin(), originals.end(), 0);
+        return originals;
+    }
     const Index grain = Adjacency::rows_per_task(n, points.n_entries());
     context.for_chunks(n, grain, [&](Index begin, Index end) {
         std::vector<double> numbers;

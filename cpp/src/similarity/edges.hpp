@@ -14,7 +14,7 @@ inline void require_valid_gamma(std::optional<double> gamma) {
                 "gamma must be finite and at least 0, but is ", *gamma);
 }
 
-/// As assemble_edges, where each edge is listed once.
+/// As assemble_edges, where an edge that is listed twice keeps the lighter weight.
 template <class List>
 Adjacency assemble_distinct_edges(Index n, Index n_items, const List& list,
                                   const Context& context) {

@@ -11,6 +11,8 @@ namespace {
 constexpr double steepness = 4;
 // No weight is lower, so that a speck behind a sharp edge does not pass for a segment.
 constexpr double weight_floor = 1e-5;
+// No step adds more than this many times the mean to it, or a few extreme pixels would set it.
+constexpr double largest_step = 20;
 
 class Grid {
 public:
@@ -92,6 +94,23 @@ struct StepTotals {
     }
 };
 
+// The mean of the steps, each clipped at a multiple of that same mean.
+double clipped_mean(const DenseMatrix& steps, StepTotals totals, const Context& context) {
+    constexpr int most_rounds = 64;
+    constexpr double settled = 0.95;
+    double mean = totals.size / totals.count;
+    for (int round = 0; round < most_rounds; ++round) {
+        const double sum = context.sum(steps.rows, default_grain, [&](Index begin, Index end) {
+            return std::transform_reduce(
+                steps.row(begin), steps.row(end), 0.0, std::plus(),
+                [&](double step) { return std::min(step, largest_step * mean); });
+        });
+        if (!(sum < settled * totals.count * mean)) break;
+        mean = sum / totals.count;
+    }
+    return mean;
+}
+
 template <class Real>
 Adjacency weigh_grid(std::span<const Real> image, const Grid& grid, const GridOptions& options,
                      const Context& context) {
@@ -100,6 +119,7 @@ Adjacency weigh_grid(std::span<const Real> image, const Grid& grid, const GridOp
     DenseMatrix steps(grid.n_pixels(), grid.n_axes());
     const auto measure = [&](Index begin, Index end) {
         StepTotals totals;
+        std::fill(steps.row(begin), steps.row(end), 0.0);
         for (Index pixel = begin; pixel < end; ++pixel)
             grid.for_steps(pixel, [&](Index axis, Index next) {
                 double squares = 0;
@@ -115,7 +135,7 @@ Adjacency weigh_grid(std::span<const Real> image, const Grid& grid, const GridOp
     };
     const StepTotals totals = context.sum(grid.n_pixels(), default_grain, measure);
     const double rate =
-        options.gamma ? *options.gamma / scale : steepness * totals.count / totals.size;
+        options.gamma ? *options.gamma / scale : steepness / clipped_mean(steps, totals, context);
 
     const auto list = [&](Index pixel, const auto& emit) {
         grid.for_steps(pixel, [&](Index axis, Index next) {

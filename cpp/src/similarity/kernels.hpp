@@ -76,18 +76,4 @@ struct BlockKernels {
 
 EIGENCUT_KERNEL_TABLE(BlockKernels, block_kernels)
 
-/// The non-zero words of a bit set, and their ascending places in it.
-struct BitSet {
-    const std::int32_t* places;
-    const std::uint64_t* words;
-    std::int32_t size;
-};
-
-struct SetKernels {
-    /// The size of the intersection with a set of which all the words are given.
-    std::int32_t (*count_shared)(const BitSet& set, const std::uint64_t* words);
-};
-
-EIGENCUT_KERNEL_TABLE(SetKernels, set_kernels)
-
 }  // namespace eigencut

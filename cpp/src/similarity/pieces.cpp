@@ -4,15 +4,15 @@
 
 namespace eigencut {
 
-Pieces::Pieces(const Neighborhoods& near, double longest, const Context& context)
-    : parents_(near.size()), count_(near.size()) {
-    std::iota(parents_.begin(), parents_.end(), 0);
+DisjointSets find_pieces(const Neighborhoods& near, double longest, const Context& context) {
+    DisjointSets pieces(near.size());
     Pacer pacer(context);
-    for (Index i = 0; i < near.size() && count_ > 1; ++i) {
+    for (Index i = 0; i < near.size() && pieces.count() > 1; ++i) {
         pacer.add(near.k());
         for (Index rank = 0; rank < near.k() && near.reduced(i, rank) <= longest; ++rank)
-            if (parents_[near.points(i, rank)] != parents_[i]) join(i, near.points(i, rank));
+            pieces.join(i, near.points(i, rank));
     }
+    return pieces;
 }
 
 // Thinning each piece lets neighbourhoods reach further, until they cross the gaps. A gap is so
@@ -22,8 +22,10 @@ std::vector<Pair> find_links(const Cloud& points, const Neighborhoods& near,
     constexpr Index thinning = 6;
     constexpr Index n_neighbors =
         10;  // More than `thinning`, so a piece sees others before it ends.
-    Pieces pieces(near, std::numeric_limits<double>::infinity(), context);
+    DisjointSets pieces = find_pieces(near, std::numeric_limits<double>::infinity(), context);
     std::vector<Pair> links;
+    // Lists of neighbours say nothing about the gaps between their pieces.
+    if (points.is_sparse() && points.metric() == Metric::precomputed) return links;
     std::vector<Index> sample(pieces.count() > 1 ? points.size() : 0);
     std::iota(sample.begin(), sample.end(), 0);
     std::vector<Index> seen(sample.size());

@@ -78,6 +78,8 @@ double least_pairs_within(const Cloud& points, double radius, const Context& con
 
 void search(Cloud& points, Cloud& queries, const Request& request, const Context& context) {
     context.report(search_stage);
+    if (points.metric() == Metric::precomputed)
+        return search_distances(points, queries, request, context);
     if (is_truly_sparse(points)) return search_columns(points, queries, request, context);
 
     require_indexable(points.n_coordinates(), "coordinates");
@@ -96,6 +98,14 @@ void search(Cloud& points, Cloud& queries, const Request& request, const Context
     search_blocks(points, queries, request, context);
 }
 
+std::vector<double> Neighborhoods::widths(Index rank) const {
+    std::vector<double> result = reduced.column(rank);
+    for (Index i = 0; i < size(); ++i)
+        for (Index last = rank; std::isinf(result[i]);)
+            result[i] = last-- > 0 ? reduced(i, last) : 0;
+    return result;
+}
+
 Neighborhoods find_neighborhoods(Cloud& points, Index k, bool exact, const Context& context) {
     k = std::min(k, points.size() - 1);
     auto near = allocate_lists<Neighborhoods>(points.size(), k);
@@ -111,7 +121,8 @@ Neighborhoods find_neighborhoods(Cloud& points, Index k, bool exact, const Conte
 
 Buffer<Pair> find_pairs(Cloud& points, double radius, const Context& context) {
     constexpr int check_bits = 22;  // The limits are checked once in four million pairs.
-    require_room_for_pairs(least_pairs_within(points, radius, context));
+    const bool is_given = points.metric() == Metric::precomputed;
+    if (!is_given) require_room_for_pairs(least_pairs_within(points, radius, context));
     // Unlike a vector, a deque grows without a long pause.
     std::vector<std::deque<Pair>> by_worker(context.n_threads());
     std::atomic<std::int64_t> n_found = 0;
@@ -121,7 +132,9 @@ Buffer<Pair> find_pairs(Cloud& points, double radius, const Context& context) {
             require_room_for_pairs(double(before) / 2);
         std::deque<Pair>& pairs = by_worker[context.worker()];
         for (const Neighbor& other : found)
-            if (point < other.point) pairs.push_back({point, other.point, other.reduced});
+            // Given lists may hold a pair at one end only.
+            if (point < other.point || is_given)
+                pairs.push_back({point, other.point, other.reduced});
     };
     search(points, points, {.radius = radius, .deliver = keep}, context);
     require_room_for_pairs(double(n_found) / 2);

@@ -33,6 +33,9 @@ void search_cells(const Cloud& points, const Request& request, const Context& co
 /// Follows each sparse query's columns to the points that share them.
 void search_columns(const Cloud& points, const Cloud& queries, const Request& request,
                     const Context& context);
+/// Reads each query's row of distances.
+void search_distances(const Cloud& points, const Cloud& queries, const Request& request,
+                      const Context& context);
 
 /// Each point's nearest others, nearest first.
 struct Neighborhoods {
@@ -42,6 +45,8 @@ struct Neighborhoods {
     Index size() const { return points.rows; }
     Index k() const { return points.cols; }
     std::span<const Index> of(Index point) const { return {points.row(point), std::size_t(k())}; }
+    /// Each point's reduced distance to its neighbour of this rank, or to its last if it has fewer.
+    std::vector<double> widths(Index rank) const;
 };
 
 /// Takes all other points if there are fewer than k, and reorders the cloud as search() does.
@@ -53,7 +58,8 @@ struct Pair {
     double reduced;
 };
 
-/// Each pair no further apart than the reduced `radius`, once. Reorders the cloud as search() does.
+/// Each pair no further apart than the reduced `radius`: once, or as often as it was given.
+/// Reorders the cloud as search() does.
 Buffer<Pair> find_pairs(Cloud& points, double radius, const Context& context);
 
 }  // namespace eigencut

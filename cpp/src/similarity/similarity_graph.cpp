@@ -1,8 +1,10 @@
 // Points to graph. Neighbours are sought among the distinct points, so copies crowd nothing out.
+#include "similarity/similarity_graph.hpp"
+
 #include "similarity/copies.hpp"
 #include "similarity/edges.hpp"
-#include "similarity/neighbor_sets.hpp"
 #include "similarity/pieces.hpp"
+#include "similarity/scaling.hpp"
 #include "similarity/weights.hpp"
 
 namespace eigencut {
@@ -11,8 +13,8 @@ namespace {
 constexpr const char* graph_stage = "weighing edges";
 
 void check_options(const SimilarityOptions& options) {
-    require(options.n_neighbors > 0, "n_neighbors must be at least 1, but is ",
-            options.n_neighbors);
+    require(options.n_neighbors.value_or(1) > 0, "n_neighbors must be at least 1, but is ",
+            options.n_neighbors.value_or(1));
     require_valid_gamma(options.gamma);
     if (options.kind == Kind::radius)
         require(options.radius.has_value(), "kind \"radius\" needs a radius");
@@ -21,11 +23,31 @@ void check_options(const SimilarityOptions& options) {
     require(*options.radius >= 0, "radius must be at least 0, but is ", *options.radius);
 }
 
+// A matrix of similarities has its largest entries on the diagonal, and one of distances has 0.
+void check_distances(const Cloud& all) {
+    require(all.size() == all.dimension(), "precomputed distances must be square, but have ",
+            all.size(), " rows and ", all.dimension(), " columns");
+    if (all.is_sparse()) return;
+    constexpr double rounding = 1e-3;  // Distances by dot products in single precision have this.
+    std::vector<double> row(all.size());
+    all.read(0, row.data());
+    require(row[0] <= rounding * all.magnitude(), "the distance from row 0 to itself is ",
+            all.distance(row[0]), ", not 0; if these are similarities, they are already a graph");
+}
+
+Index choose_neighbor_count(const Cloud& points, const SimilarityOptions& options) {
+    if (options.n_neighbors) return *options.n_neighbors;
+    if (options.gamma || options.kind != Kind::knn) return graph_tuning.neighbors;
+    const Index root = points.dimension() > graph_tuning.few_columns ? std::sqrt(points.size()) : 0;
+    return std::clamp(root, graph_tuning.neighbors, graph_tuning.most_neighbors);
+}
+
 // The distinct points, and their neighbours among each other.
 struct Distinct {
     Distinct(const Cloud& all, const SimilarityOptions& options, const Context& context)
         : position_of(find_originals(all, context)), points(all.select(originals())) {
-        near = find_neighborhoods(points, options.n_neighbors, options.exact, context);
+        near = find_neighborhoods(points, choose_neighbor_count(points, options), options.exact,
+                                  context);
         for (Index row = 0; row < all.size(); ++row)
             if (position_of[row] != row) copies.push_back(row);
         context.for_items(points.size(), [&](Index i) { position_of[points.row(i)] = i; });
@@ -54,52 +76,71 @@ Listing last_listed(bool is_copy) {
     return is_copy ? Listing::other_end : Listing::here;
 }
 
-// Turns the neighbourhoods' distances into weights, which only hold for edges that get listed.
-RowMatrix<Listing> weigh_neighbors(Distinct& distinct, const Weights& weights, Kind kind,
-                                   const Context& context) {
-    Neighborhoods& near = distinct.near;
+// Whether `point` is among the neighbours of `other`, at about the given reduced distance.
+bool is_listed(const Distinct& distinct, Index other, Index point, double reduced) {
+    constexpr Index short_list = 32;
+    constexpr double rounding = 1e-9;
+    const Neighborhoods& near = distinct.near;
+    std::span<const Index> list = near.of(other);
+    if (near.k() > short_list && distinct.points.metric() != Metric::precomputed) {
+        const double* row = near.reduced.row(other);
+        const double* first = std::lower_bound(row, row + near.k(), reduced * (1 - rounding));
+        const double* last = std::upper_bound(first, row + near.k(), reduced * (1 + rounding));
+        list = list.subspan(first - row, last - first);
+    }
+    return std::ranges::count(list, point) > 0;
+}
+
+// For each neighbour of each point.
+struct NeighborEdges {
+    RowMatrix<Listing> listings;
+    DenseMatrix weights;  // Only of those that get listed.
+};
+
+NeighborEdges weigh_neighbors(const Distinct& distinct, const Weights& weights, Kind kind,
+                              const Context& context) {
+    const Neighborhoods& near = distinct.near;
     const Index k = near.k();
     const Listing one_sided = kind == Kind::knn ? Listing::here : Listing::neither;
     std::vector<bool> has_copy(near.size());
     for (const Index row : distinct.copies) has_copy[distinct.position_of[row]] = true;
-    const NeighborSets sets(near, context);
-    RowMatrix<Listing> listings(near.size(), k);
+    NeighborEdges edges{{near.size(), k}, {near.size(), k}};
     context.for_chunks(near.size(), Adjacency::rows_per_task(1, k), [&](Index begin, Index end) {
-        for (Index place = begin; place < end; ++place) {
-            const Index i = sets.point(place);
-            const Listing last = last_listed(has_copy[i]);
-            sets.compare(i, [&](Index rank, bool mutual, const auto& n_shared) {
+        for (Index i = begin; i < end; ++i)
+            for (Index rank = 0; rank < k; ++rank) {
                 const Index j = near.points(i, rank);
-                const Listing listing = listings(i, rank) =
-                    mutual ? (i < j ? Listing::here : Listing::other_end) : one_sided;
-                const Index shared = n_shared(weights.needs_overlap() && listing <= last);
-                near.reduced(i, rank) =
-                    weights.edge(i, j, near.reduced(i, rank), shared / (k + 1.0));
-            });
-        }
+                const double reduced = near.reduced(i, rank);
+                const bool is_mutual = is_listed(distinct, j, i, reduced);
+                Listing& listing = edges.listings(i, rank);
+                listing = is_mutual ? (i < j ? Listing::here : Listing::other_end) : one_sided;
+                if (j == i) listing = Listing::neither;
+                if (listing <= last_listed(has_copy[i]))
+                    edges.weights(i, rank) = weights.edge(i, j, reduced, is_mutual);
+            }
     });
-    return listings;
+    return edges;
 }
 
-Adjacency neighbor_graph(Distinct& distinct, const Weights& weights,
+Adjacency neighbor_graph(const Distinct& distinct, const Weights& weights,
                          const SimilarityOptions& options, const Context& context) {
     const Cloud& points = distinct.points;
-    Neighborhoods& near = distinct.near;
+    const Neighborhoods& near = distinct.near;
     const Index n = points.size();
     std::vector<Pair> links;
     if (options.kind == Kind::knn && !options.gamma)
         links = find_links(points, near, distinct.position_of, context);
     context.report(graph_stage);
-    const RowMatrix<Listing> listings = weigh_neighbors(distinct, weights, options.kind, context);
-    const DenseMatrix& weighed = near.reduced;
+    const std::vector<double> link_weights = weights.of_links(links);
+    const NeighborEdges edges = weigh_neighbors(distinct, weights, options.kind, context);
 
     // A copy is tied to its original, and shares its neighbours.
     const Index n_rows = n + Index(distinct.copies.size());
     constexpr Index long_row = 128;  // The assembly's own polls are too far apart for these.
     const auto list = [&](Index item, const auto& emit) {
         if (item >= n_rows) {
-            const auto [a, b, reduced] = links[item - n_rows];
-            return emit(points.row(a), points.row(b), weights.link(a, b, reduced));
+            const Pair& link = links[item - n_rows];
+            return emit(points.row(link.first), points.row(link.second),
+                        link_weights[item - n_rows]);
         }
         if (near.k() >= long_row) context.poll();
         const bool is_copy = item >= n;
@@ -107,8 +148,8 @@ Adjacency neighbor_graph(Distinct& distinct, const Weights& weights,
         const Index i = is_copy ? distinct.position_of[row] : item;
         if (is_copy) emit(row, points.row(i), 1.0);
         for (Index rank = 0; rank < near.k(); ++rank)
-            if (listings(i, rank) <= last_listed(is_copy))
-                emit(row, points.row(near.points(i, rank)), weighed(i, rank));
+            if (edges.listings(i, rank) <= last_listed(is_copy))
+                emit(row, points.row(near.points(i, rank)), edges.weights(i, rank));
     };
     return assemble_distinct_edges(n_rows, n_rows + Index(links.size()), list, context);
 }
@@ -189,14 +230,9 @@ void require_room(Index n, const SimilarityOptions& options) {
                    message("the ", what));
 }
 
-}  // namespace
-
-Graph similarity_graph(const Points& points, const SimilarityOptions& options) {
-    check_options(options);
-    const Context context(options.run);
-    Cloud all(points, options.metric, context);
-    require_room(all.size(), options);
-    Distinct distinct(all, options, context);
+Graph graph_of(Cloud all, Provenance provenance, const SimilarityOptions& options,
+               const Context& context) {
+    const Distinct distinct(all, options, context);
     const Weights weights(distinct.points, distinct.near, options.gamma, context);
 
     // Rounding must not lose a pair that is exactly the radius apart.
@@ -208,10 +244,35 @@ Graph similarity_graph(const Points& points, const SimilarityOptions& options) {
                 check_gamma(distinct.points, distinct.near, *options.gamma, radius, context))
             options.warn(*warning);
 
-    if (options.kind == Kind::full) return Graph(full_graph(all, distinct, weights, context));
-    if (options.kind == Kind::radius)
-        return Graph(radius_graph(all, distinct, weights, radius, context));
-    return Graph(neighbor_graph(distinct, weights, options, context));
+    provenance.n_neighbors = distinct.near.k();
+    if (!distinct.copies.empty())
+        for (const Index position : distinct.position_of)
+            provenance.originals.push_back(distinct.points.row(position));
+    if (options.kind == Kind::knn || options.kind == Kind::mutual_knn)
+        return Graph(neighbor_graph(distinct, weights, options, context), std::move(provenance));
+    const bool measures_all = options.kind == Kind::full && all.metric() != Metric::precomputed;
+    return Graph(measures_all ? full_graph(all, distinct, weights, context)
+                              : radius_graph(all, distinct, weights, radius, context),
+                 std::move(provenance));
+}
+
+}  // namespace
+
+Graph similarity_graph(const Points& points, const SimilarityOptions& options,
+                       const Context& context) {
+    check_options(options);
+    const Cloud given(points, options.metric, context);
+    if (options.metric == Metric::precomputed) check_distances(given);
+    require_room(given.size(), options);
+    std::vector<double> scales = choose_column_scales(points, options, context);
+    if (scales.empty()) return graph_of(given, {}, options, context);
+    const Buffer<double> values = scaled_values(points, scales, context);
+    return graph_of(Cloud({std::span(values), points.dimension}, options.metric, context),
+                    {.column_scales = std::move(scales)}, options, context);
+}
+
+Graph similarity_graph(const Points& points, const SimilarityOptions& options) {
+    return similarity_graph(points, options, Context(options.run));
 }
 
 }  // namespace eigencut

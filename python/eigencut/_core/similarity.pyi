@@ -21,16 +21,21 @@ class Points:
         self, offsets: NDArray[Any], columns: NDArray[Any], values: NDArray[Any], dimension: int, /
     ) -> None: ...
 
+class SimilarityOptions:
+    def __init__(
+        self,
+        kind: Kind,
+        n_neighbors: int | None,
+        metric: Metric,
+        gamma: float | None,
+        radius: float | None,
+        exact: bool,
+        scale: bool | None,
+        /,
+    ) -> None: ...
+
 def similarity_graph(
-    points: Points,
-    kind: Kind,
-    n_neighbors: int,
-    metric: Metric,
-    gamma: float | None,
-    radius: float | None,
-    exact: bool,
-    run: RunOptions,
-    /,
+    points: Points, options: SimilarityOptions, run: RunOptions, /
 ) -> tuple[Graph, str]: ...
 def nearest_neighbors(
     points: Points, queries: Points | None, k: int, metric: Metric, exact: bool, run: RunOptions, /

@@ -14,7 +14,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from eigencut._errors import AsymmetryError
 from eigencut._graph import Graph
-from eigencut._similarity import nearest_neighbors, similarity_graph
+from eigencut._similarity import Metric, nearest_neighbors, similarity_graph
 
 
 class Run(TypedDict):
@@ -43,16 +43,21 @@ class Affinity(ABC):
 class ByDistance(Affinity):
     """A graph that comes from distances. New rows interpolate their nearest training rows."""
 
-    def __init__(self, training: Any, n_neighbors: int) -> None:
+    metric: Metric = "euclidean"
+
+    def __init__(self, training: Any, n_neighbors: int, metric: Metric = "euclidean") -> None:
         self.training = training
         self.n_neighbors = n_neighbors
+        self.metric = metric
 
     def nearest(self, new: Any, run: Run) -> tuple[NDArray[Any], NDArray[Any]]:
-        return nearest_neighbors(self.training, self.n_neighbors, new, **run)
+        return nearest_neighbors(self.training, self.n_neighbors, new, self.metric, **run)
 
     def shares(self, new: Any, run: Run) -> Any:
         """Inverse-square weights, under which a training row gets exactly its own values."""
         indices, distances = self.nearest(new, run)
+        if (is_lost := np.isinf(distances[:, 0])).any():
+            raise ValueError(f"row {is_lost.argmax()} lists no distance to any training row")
         weights = np.ones_like(distances, np.float64)
         np.divide(distances[:, :1], distances, out=weights, where=distances > distances[:, :1])
         weights **= 2
@@ -71,9 +76,10 @@ class ByDistance(Affinity):
 class LocallyScaled(ByDistance):
     """The default of similarity_graph."""
 
-    def __init__(self, training: Any, n_neighbors: int, run: Run) -> None:
-        super().__init__(training, n_neighbors)
-        self.graph = similarity_graph(training, n_neighbors=n_neighbors, **run)
+    def __init__(self, training: Any, n_neighbors: int, metric: Metric, graph: Graph) -> None:
+        kept = _stand_in(training) if metric == "precomputed" else training
+        super().__init__(kept, n_neighbors, metric)
+        self.graph = graph
 
     def matrix(self) -> Any:
         return self.graph.to_scipy()
@@ -95,8 +101,8 @@ class Gaussian(ByDistance):
 class Connectivity(ByDistance):
     """Half an edge to each of a row's nearest rows, among which it counts itself."""
 
-    def __init__(self, training: Any, n_neighbors: int, run: Run) -> None:
-        super().__init__(training, n_neighbors)
+    def __init__(self, training: Any, n_neighbors: int, metric: Metric, run: Run) -> None:
+        super().__init__(training, n_neighbors, metric)
         n = training.shape[0]
         sources, targets = self.arcs(run)
         halves = np.full(len(sources), 0.5)
@@ -109,7 +115,9 @@ class Connectivity(ByDistance):
     def arcs(self, run: Run) -> tuple[NDArray[Any], NDArray[Any]]:
         if self.n_neighbors == 1:
             return np.empty(0, int), np.empty(0, int)
-        targets, _ = nearest_neighbors(self.training, self.n_neighbors - 1, **run)
+        targets, _ = nearest_neighbors(
+            self.training, self.n_neighbors - 1, None, self.metric, **run
+        )
         return _row_numbers(targets), targets.ravel()
 
     def matrix(self) -> Any:
@@ -120,9 +128,8 @@ class PrecomputedConnectivity(Connectivity):
     """The same, where each row holds its distances to the training rows."""
 
     def __init__(self, distances: Any, n_neighbors: int, run: Run) -> None:
-        super().__init__(distances, n_neighbors, run)
-        # Later searches need only the number of training rows, so a small matrix stands in.
-        self.training = sparse.eye_array(distances.shape[0], format="csr")
+        super().__init__(distances, n_neighbors, "precomputed", run)
+        self.training = _stand_in(distances)
 
     def nearest(self, new: Any, run: Run) -> tuple[NDArray[Any], NDArray[Any]]:
         k = min(self.n_neighbors, self.training.shape[0])
@@ -193,6 +200,11 @@ def as_array(matrix: Any) -> Any:
     """A NumPy array, or a SciPy array of compressed rows."""
     is_sparse = sparse.issparse(matrix)
     return sparse.csr_array(matrix) if is_sparse else np.asarray(matrix)
+
+
+def _stand_in(distances: Any) -> Any:
+    """Later searches need only the number of training rows, so a small matrix will do."""
+    return sparse.eye_array(distances.shape[0], format="csr")
 
 
 def _row_numbers(table: NDArray[Any]) -> NDArray[np.int32]:

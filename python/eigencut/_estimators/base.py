@@ -5,12 +5,14 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, get_args
 
 import joblib
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -18,6 +20,7 @@ from eigencut._arguments import choice, integer
 from eigencut._estimators import affinities
 from eigencut._graph import Graph, as_graph
 from eigencut._inputs import is_networkx
+from eigencut._similarity import Metric, checked_scale
 from eigencut._spectrum import SolverName
 from eigencut._stored import stamp, unstamp
 
@@ -46,6 +49,7 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
 
     embedding_: NDArray[np.float64]
     eigenvalues_: NDArray[np.float64]
+    scale_: NDArray[np.float64] | None
     _affinity: affinities.Affinity
 
     @property
@@ -93,7 +97,7 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
             if self.affinity != "precomputed":
                 raise ValueError("X is a graph, not a table of points; pass affinity='precomputed'")
             X = as_graph(X).to_scipy()
-        return validate_data(
+        table = validate_data(
             self,
             X,
             reset=fitting,
@@ -102,6 +106,40 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
             ensure_min_samples=2 if fitting else 1,
             # The core checks coordinates faster, and names the place.
             ensure_all_finite=self.affinity not in ("auto", "nearest_neighbors", "rbf"),
+        )
+        if fitting:
+            self._check_points(table)
+            wanted = checked_scale(self.scale)
+            self.scale_ = StandardScaler(with_mean=False).fit(table).scale_ if wanted else None
+        return _divided(table, self.scale_)
+
+    def _check_points(self, table: Any) -> None:
+        holds_points = not self.__sklearn_tags__().input_tags.pairwise
+        if checked_scale(self.scale) and (not holds_points or sparse.issparse(table)):
+            raise ValueError("only a dense table of points can be scaled")
+        if holds_points and self.affinity in AFFINITIES and _is_symmetric(table):
+            warnings.warn(
+                "X is a symmetric matrix, but its rows are taken as points; if it holds "
+                "affinities, pass affinity='precomputed', and if distances, metric='precomputed'",
+                stacklevel=4,
+            )
+
+    def _has_default_graph(self) -> bool:
+        return bool(self.affinity == "auto" and self.gamma is None)
+
+    def _graph_arguments(self) -> dict[str, Any]:
+        """Those of `similarity_graph`. With `scale=True` the table has been scaled already."""
+        scale = "auto" if checked_scale(self.scale) is None else False
+        return {"n_neighbors": self.n_neighbors, "metric": self.metric, "scale": scale}
+
+    def _adopt_default_graph(self, training: Any, graph: Graph) -> affinities.Affinity:
+        scales = graph.column_scales
+        if scales is not None:
+            self.scale_ = scales
+        # The caller may overwrite X.
+        kept = training if self.metric == "precomputed" else _divided(training, scales).copy()
+        return affinities.LocallyScaled(
+            kept, self.n_neighbors or DEFAULT_NEIGHBORS, self.metric, graph
         )
 
     def _is_kernel(self) -> bool:
@@ -118,22 +156,14 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         kernel: Callable[[Any, Any], Any],
         run: affinities.Run,
     ) -> affinities.Affinity:
-        if self.affinity in ("auto", "rbf", "nearest_neighbors") and _is_symmetric(training):
-            warnings.warn(
-                "X is a symmetric matrix, but its rows are taken as points; "
-                "if it holds affinities, pass affinity='precomputed'",
-                stacklevel=3,
-            )
         if self.affinity == "precomputed_nearest_neighbors":
             return affinities.PrecomputedConnectivity(training, n_neighbors, run)
         training = training.copy()  # The other kinds keep it, and the caller may overwrite X.
-        if self.affinity == "auto" and self.gamma is None:
-            return affinities.LocallyScaled(training, n_neighbors, run)
         if self.affinity in ("auto", "rbf"):
             gamma = default_gamma if self.gamma is None else self.gamma
             return affinities.Gaussian(training, n_neighbors, gamma, run)
         if self.affinity == "nearest_neighbors":
-            return affinities.Connectivity(training, n_neighbors, run)
+            return affinities.Connectivity(training, n_neighbors, self.metric, run)
         if self.affinity == "precomputed":
             return affinities.Precomputed(training, run)
         return affinities.Kernel(training, kernel, run)
@@ -144,6 +174,15 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         gamma = self.gamma
         if gamma is not None and not (isinstance(gamma, Real) and 0 <= float(gamma) < np.inf):
             raise ValueError(f"gamma must be a finite number, at least 0, but is {gamma!r}")
+        choice("metric", self.metric, dict.fromkeys(get_args(Metric)))
+        takes_metric = self._has_default_graph() or (
+            self.affinity == "nearest_neighbors" and self.metric != "precomputed"
+        )
+        if self.metric != "euclidean" and not takes_metric:
+            raise ValueError(
+                f"metric={self.metric!r} is not used with this affinity; "
+                "leave affinity and gamma at their defaults"
+            )
 
     def _solver(self) -> SolverName:
         name = "auto" if self.eigen_solver is None else self.eigen_solver
@@ -165,7 +204,10 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
-        tags.input_tags.pairwise = self.affinity in ("precomputed", "precomputed_nearest_neighbors")
+        tags.input_tags.pairwise = self.metric == "precomputed" or self.affinity in (
+            "precomputed",
+            "precomputed_nearest_neighbors",
+        )
         tags.input_tags.positive_only = tags.input_tags.pairwise
         return tags
 
@@ -173,7 +215,18 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         return stamp(super().__getstate__())
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(unstamp(state))
+        super().__setstate__(unstamp(state, self._new_in_2(state)))
+
+    def _new_in_2(self, state: dict[str, Any]) -> dict[str, Any]:
+        """The fields that a pickle of version 1 lacks."""
+        fitted = {"scale_": None} if "embedding_" in state else {}
+        return {"metric": "euclidean", "scale": "auto", **fitted}
+
+
+def _divided(table: Any, scales: NDArray[np.float64] | None) -> Any:
+    if scales is None:
+        return table
+    return (table.toarray() if sparse.issparse(table) else table) / scales
 
 
 def _is_symmetric(table: Any) -> bool:

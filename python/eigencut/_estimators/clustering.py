@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, Self
@@ -14,9 +13,9 @@ from sklearn.base import ClusterMixin
 from sklearn.metrics.pairwise import kernel_metrics, pairwise_kernels
 
 from eigencut._arguments import choice, integer
-from eigencut._cluster import Clustering, cluster
-from eigencut._estimators.affinities import Affinity
+from eigencut._cluster import cluster, cluster_points
 from eigencut._estimators.base import AFFINITIES, DEFAULT_NEIGHBORS, SpectralEstimator
+from eigencut._similarity import Metric, Scale, similarity_options
 
 _DEFAULT_GAMMA = 1.0  # scikit-learn's
 
@@ -27,7 +26,7 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
     Parameters
     ----------
     n_clusters : int or "auto"
-        With "auto" it is read from the spectrum, up to `max_clusters`.
+        "auto" finds the number, and answers 1 if the rows have no structure.
     eigen_solver : str, optional
         "arpack", "lobpcg", "amg", or a solver of `eigenpairs`. By default it suits the graph.
     n_components : int, optional
@@ -39,11 +38,13 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
     gamma : float, optional
         The coefficient of a named kernel, 1 by default. With "auto", giving it means "rbf".
     affinity : str or function
-        "auto" is the default of `similarity_graph`. Otherwise "nearest_neighbors", "precomputed",
-        "precomputed_nearest_neighbors", the name of one of scikit-learn's kernels such as "rbf",
-        or a function of two rows. The diagonal is ignored.
-    n_neighbors : int
-        The neighbours of each row, in the graph and in `predict`.
+        "auto" is the default of `similarity_graph`, in a metric that is learned from the clusters
+        if X is a dense table of more than three columns. Otherwise "nearest_neighbors",
+        "precomputed", "precomputed_nearest_neighbors", the name of one of scikit-learn's kernels
+        such as "rbf", or a function of two rows. The diagonal is ignored.
+    n_neighbors : int, optional
+        The neighbours of each row, in the graph and in `predict`. By default 10, but the default
+        graph takes up to 30, to suit the table.
     eigen_tol : float or "auto"
         The relative error allowed in each eigenvalue.
     assign_labels : {"kmeans", "discretize", "cluster_qr"}
@@ -56,13 +57,25 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
         The most threads to use; all by default. As in joblib, -1 is all and -2 all but one.
     verbose : bool
         Show a progress bar.
-    max_clusters : int
-        The most that ``n_clusters="auto"`` may answer.
+    max_clusters, min_clusters : int, optional
+        The most and the fewest that ``n_clusters="auto"`` may answer.
+    metric : {"euclidean", "sqeuclidean", "manhattan", "cosine", "precomputed"}
+        The distance between rows, for the default graph and for "nearest_neighbors". With
+        "precomputed", X holds distances, and if sparse, lists each row's neighbours.
+    scale : bool or "auto"
+        Whether to divide each column by its standard deviation. "auto" does so for the default
+        graph, if one column would decide the distances alone.
 
     Attributes
     ----------
+    scale_ : ndarray of shape (n_features,) or None
+        What each column was divided by, if the table was standardised.
     labels_ : ndarray of shape (n_samples,)
     n_clusters_ : int
+    alternatives_ : tuple of int
+        If the number of clusters was chosen, other counts that are worth a look, best first.
+    outliers_ : ndarray of bool, of shape (n_samples,)
+        The stray rows and small groups that shaped no cluster, and were given to one afterwards.
     embedding_ : ndarray
         The rows that were rounded to labels.
     eigenvalues_ : ndarray
@@ -79,7 +92,7 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
         n_init: int = 10,
         gamma: float | None = None,
         affinity: str | Callable[..., float] = "auto",
-        n_neighbors: int = DEFAULT_NEIGHBORS,
+        n_neighbors: int | None = None,
         eigen_tol: float | Literal["auto"] = "auto",
         assign_labels: Literal["kmeans", "discretize", "cluster_qr"] = "kmeans",
         degree: float = 3,
@@ -87,8 +100,13 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
         kernel_params: dict[str, Any] | None = None,
         n_jobs: int | None = None,
         verbose: bool | int = False,
-        max_clusters: int = 64,
+        max_clusters: int | None = None,
+        min_clusters: int = 1,
+        metric: Metric = "euclidean",
+        scale: Scale = "auto",
     ) -> None:
+        self.metric = metric
+        self.scale = scale
         self.n_clusters = n_clusters
         self.eigen_solver = eigen_solver
         self.n_components = n_components
@@ -105,6 +123,7 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
         self.n_jobs = n_jobs
         self.verbose = verbose
         self.max_clusters = max_clusters
+        self.min_clusters = min_clusters
 
     def fit(self, X: Any, y: object = None) -> Self:
         """Cluster the rows of X. `y` is ignored."""
@@ -115,52 +134,40 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
             self.assign_labels,
             dict.fromkeys(["kmeans", "discretize", "cluster_qr"]),
         )
-        restarts, n_neighbors = (
-            integer("n_init", self.n_init),
-            integer("n_neighbors", self.n_neighbors),
+        n_neighbors = integer(
+            "n_neighbors", DEFAULT_NEIGHBORS if self.n_neighbors is None else self.n_neighbors
         )
         n_vectors = (
             None if self.n_components is None else integer("n_components", self.n_components)
         )
-        solver, tol, run = self._solver(), self._tol(), self._run()
+        run = self._run()
+        settings: dict[str, Any] = {
+            "max_clusters": self.max_clusters,
+            "min_clusters": self.min_clusters,
+            "rounding": self.assign_labels,
+            "n_vectors": n_vectors,
+            "restarts": integer("n_init", self.n_init),
+            "solver": self._solver(),
+            "tol": self._tol(),
+            "progress": bool(self.verbose),
+            **run,
+        }
 
         training = self._checked(X, fitting=True)
-
-        def solve(rows: Any) -> tuple[Affinity, Clustering]:
-            affinity = self._make_affinity(rows, n_neighbors, _DEFAULT_GAMMA, self._kernel(), run)
-            return affinity, cluster(
-                affinity.graph,
-                self.n_clusters,
-                max_clusters=self.max_clusters,
-                rounding=self.assign_labels,
-                n_vectors=n_vectors,
-                restarts=restarts,
-                solver=solver,
-                tol=tol,
-                progress=bool(self.verbose),
-                **run,
-            )
-
-        affinity, result = solve(training)
-        rows: slice | NDArray[np.intp] = slice(None)
-        dense = not sparse.issparse(training)
-        if dense and _has_fewer_distinct(training, result.n_clusters):
-            warnings.warn(
-                f"X has fewer than {result.n_clusters} distinct rows, so equal rows are split "
-                "among the clusters; lower n_clusters",
-                stacklevel=2,
-            )
-        elif dense and self.affinity == "auto" and _splits_equal_rows(training, result.labels):
-            # More clusters were asked for than the graph holds, so cluster the distinct rows. In
-            # their own order, they number their labels as all the rows would.
-            _, first, copy_of = np.unique(training, axis=0, return_index=True, return_inverse=True)
-            if len(first) < len(training):
-                result = solve(training[np.sort(first)])[1]
-                rows = first.argsort().argsort()[copy_of.ravel()]  # NumPy 2.0.0 gives a column.
+        if self._has_default_graph():
+            similarity = similarity_options(**self._graph_arguments())
+            result, graph = cluster_points(training, self.n_clusters, similarity, **settings)
+            affinity = self._adopt_default_graph(training, graph)
+        else:
+            kernel = self._kernel()
+            affinity = self._make_affinity(training, n_neighbors, _DEFAULT_GAMMA, kernel, run)
+            result = cluster(affinity.graph, self.n_clusters, **settings)
         self._affinity = affinity
-        self.labels_ = result.labels[rows]
+        self.labels_ = result.labels
         self.n_clusters_ = result.n_clusters
-        self.embedding_ = result.embedding[rows]
+        self.alternatives_ = result.alternatives
+        self.outliers_ = result.outliers
+        self.embedding_ = result.embedding
         self.eigenvalues_ = result.eigenvalues
         return self
 
@@ -179,6 +186,12 @@ class SpectralClustering(ClusterMixin, SpectralEstimator):  # type: ignore[misc]
         members = sparse.csr_array((np.ones(n), self.labels_, np.arange(n + 1)))
         votes = self._affinity.votes(new, members, self._run(False))
         return np.asarray(votes.argmax(axis=1), np.int32)
+
+    def _new_in_2(self, state: dict[str, Any]) -> dict[str, Any]:
+        fields = super()._new_in_2(state) | {"min_clusters": 1}
+        if "embedding_" in state:
+            fields |= {"alternatives_": (), "outliers_": ~state["embedding_"].any(axis=1)}
+        return fields
 
     def _kernel(self) -> Callable[[Any, Any], Any]:
         params = dict(self.kernel_params or {})
@@ -204,20 +217,3 @@ def _in_columns(table: Any, used: NDArray[Any]) -> Any:
     columns, offsets = used.searchsorted(table.indices).astype(np.int32), table.indptr
     arrays = table.data.copy(), columns, offsets.astype(np.int32)
     return sparse.csr_array(arrays, shape=(table.shape[0], len(used)))
-
-
-def _has_fewer_distinct(rows: NDArray[Any], count: int) -> bool:
-    distinct = set()
-    for row in rows:
-        distinct.add((row + 0).tobytes())  # Adding 0 turns -0 into 0.
-        if len(distinct) == count:
-            return False
-    return True
-
-
-def _splits_equal_rows(rows: NDArray[Any], labels: NDArray[np.int32]) -> bool:
-    """Judged by a random projection, on which distinct rows very rarely coincide."""
-    direction = np.random.default_rng(0).random(rows.shape[1]) / rows.shape[1]
-    keys = np.einsum("ij,j->i", rows, direction)
-    order = keys.argsort()
-    return bool(np.any((keys[order[1:]] == keys[order[:-1]]) & (np.diff(labels[order]) != 0)))

@@ -11,8 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from eigencut._arguments import integer
+from eigencut._embed import embed
 from eigencut._estimators.affinities import as_array
 from eigencut._estimators.base import AFFINITIES, DEFAULT_NEIGHBORS, SpectralEstimator
+from eigencut._similarity import Metric, Scale, similarity_graph
 from eigencut._spectrum import eigenpairs
 
 # A vector's error is about the square root of its eigenvalue's, and here vectors are the result.
@@ -40,14 +42,24 @@ class SpectralEmbedding(SpectralEstimator):
         The relative error allowed in each eigenvalue.
     n_neighbors : int, optional
         The neighbours of each row, in the graph and in `transform`. By default a tenth of the rows
-        for "nearest_neighbors" and "precomputed_nearest_neighbors", and otherwise 10.
+        for "nearest_neighbors" and "precomputed_nearest_neighbors", up to 30 for the default graph,
+        and otherwise 10.
     n_jobs : int, optional
         The most threads to use; all by default. As in joblib, -1 is all and -2 all but one.
+    metric : {"euclidean", "sqeuclidean", "manhattan", "cosine", "precomputed"}
+        The distance between rows, for the default graph and for "nearest_neighbors". With
+        "precomputed", X holds distances, and if sparse, lists each row's neighbours.
+    scale : bool or "auto"
+        Whether to divide each column by its standard deviation. "auto" does so for the default
+        graph, if one column would decide the distances alone.
 
     Attributes
     ----------
+    scale_ : ndarray of shape (n_features,) or None
+        What each column was divided by, if the table was standardised.
     embedding_ : ndarray of shape (n_samples, n_components)
-        The random-walk Laplacian's eigenvectors after the first.
+        The random-walk Laplacian's eigenvectors after the first. With the default graph they are
+        those of `embed`, in which no cluster shrinks to a point.
     eigenvalues_ : ndarray of shape (n_components,)
     n_neighbors_ : int
     affinity_matrix_ : ndarray or sparse array
@@ -64,7 +76,11 @@ class SpectralEmbedding(SpectralEstimator):
         eigen_tol: float | Literal["auto"] = "auto",
         n_neighbors: int | None = None,
         n_jobs: int | None = None,
+        metric: Metric = "euclidean",
+        scale: Scale = "auto",
     ) -> None:
+        self.metric = metric
+        self.scale = scale
         self.n_components = n_components
         self.affinity = affinity
         self.gamma = gamma
@@ -83,19 +99,27 @@ class SpectralEmbedding(SpectralEstimator):
         n_components = integer("n_components", self.n_components, most=n_samples - 1)
         n_neighbors = self._neighbor_count(n_samples)
 
-        kernel = partial(_between_tables, self.affinity)
-        affinity = self._make_affinity(training, n_neighbors, 1 / n_features, kernel, run)
-        spectrum = eigenpairs(affinity.graph, n_components + 1, "random_walk", solver, tol, **run)
-        if spectrum.values[1] == 0:
-            warnings.warn(
-                "the graph is not connected, so the first coordinates only tell its components "
-                "apart; raise n_neighbors, lower gamma, or embed each component",
-                stacklevel=2,
-            )
+        if self._has_default_graph():
+            graph = similarity_graph(training, **self._graph_arguments(), **run)
+            affinity = self._adopt_default_graph(training, graph)
+            found = embed(graph, n_components, solver=solver, tol=tol, **run)
+            rows, values = found.coordinates, found.eigenvalues
+            n_neighbors = graph.n_neighbors or n_neighbors
+        else:
+            kernel = partial(_between_tables, self.affinity)
+            affinity = self._make_affinity(training, n_neighbors, 1 / n_features, kernel, run)
+            pairs = eigenpairs(affinity.graph, n_components + 1, "random_walk", solver, tol, **run)
+            rows, values = np.ascontiguousarray(pairs.vectors[:, 1:]), pairs.values[1:]
+            if values[0] == 0:
+                warnings.warn(
+                    "the graph is not connected, so the first coordinates only tell its components "
+                    "apart; raise n_neighbors, lower gamma, or embed each component",
+                    stacklevel=2,
+                )
         self._affinity = affinity
         self.n_neighbors_ = n_neighbors
-        self.embedding_ = np.ascontiguousarray(spectrum.vectors[:, 1:])
-        self.eigenvalues_ = spectrum.values[1:]
+        self.embedding_ = rows
+        self.eigenvalues_ = values
         return self
 
     def _neighbor_count(self, n_samples: int) -> int:
