@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import warnings
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,8 +13,12 @@ from scipy import sparse
 
 from eigencut._arguments import integer
 from eigencut._core import graph as core
-from eigencut._errors import AsymmetryError
+from eigencut._errors import AsymmetryError, InputWarning, Remedy
 from eigencut._inputs import (
+    Symmetrize,
+    disagreement,
+    igraph_matrix,
+    is_from,
     is_networkx,
     name_array,
     networkx_matrix,
@@ -28,7 +32,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
 GraphLike: TypeAlias = "Graph | sparse.sparray | sparse.spmatrix | ArrayLike | nx.Graph[Any]"
-Symmetrize: TypeAlias = Literal["mean", "max", "sum"] | None
 Names: TypeAlias = NDArray[Any] | None
 
 
@@ -37,15 +40,39 @@ class Graph:
 
     Parameters
     ----------
-    adjacency : sparse matrix, square array, networkx graph or Graph
-        The similarities. Duplicate entries of a sparse matrix add up.
+    adjacency : sparse matrix, square array, frame, networkx or igraph graph, or Graph
+        The similarities. Duplicate entries of a sparse matrix add up. A pandas or polars frame
+        holds edges, as a table does for `read_graph`, or is square, in which case its columns are
+        matched to its rows by label.
     symmetrize : {"mean", "max", "sum"}, optional
-        For directed input: (A + A.T) / 2, the larger of A and A.T, or A + A.T.
+        For directed input: (A + A.T) / 2, the larger of A and A.T, or A + A.T. For a frame of
+        edges: how to combine the weights of an edge that is listed more than once.
     weight : str or None
-        The networkx edge attribute that holds the weights. None gives every edge weight 1.
-        Either way, a multigraph's parallel edges add up.
+        The edge attribute or the frame's column that holds the weights. None gives every edge
+        weight 1. Either way, a multigraph's parallel edges add up. For a frame of distances,
+        "inverse" takes 1 / distance.
+    columns : pair of str or int, optional
+        The columns of a frame that hold the two ends, if their names do not show it.
+    bipartite : bool, optional
+        Whether those columns hold two kinds of vertex, so that user 1 is not movie 1.
     n_threads : int, optional
         The most threads to use.
+
+    Raises
+    ------
+    ValueError
+        If a weight is negative or not finite, or the input is directed and `symmetrize` is None.
+
+    See Also
+    --------
+    Graph.from_edges : A graph from arrays of ends.
+    read_graph : A graph from a file.
+
+    Examples
+    --------
+    >>> import eigencut as ec
+    >>> ec.Graph([[0, 2, 0], [2, 0, 1], [0, 1, 0]])
+    Graph(3 vertices, 2 edges)
     """
 
     _core: core.Graph
@@ -58,19 +85,36 @@ class Graph:
         symmetrize: Symmetrize = None,
         weight: str | None = "weight",
         *,
+        columns: Sequence[int | str] | None = None,
+        bipartite: bool | None = None,
         n_threads: int | None = None,
     ) -> None:
-        matrix: Any = adjacency
-        names = vertex_weights = None
-        keep_entries = weight is not None
-        if isinstance(matrix, Graph):
-            matrix, names, vertex_weights = matrix.to_scipy(), matrix.names, matrix.vertex_weights
-        elif is_networkx(matrix):
-            matrix, names = networkx_matrix(matrix, weight), name_array(matrix)
-            keep_entries = True  # Without weights, they count the parallel edges.
-        with naming_vertices(names):
-            checked = read_matrix(matrix, symmetrize, keep_entries, n_threads)
-        self._adopt(checked, names, vertex_weights)
+        given: Any = adjacency
+        if is_from(given, "pandas", "DataFrame") or is_from(given, "polars", "DataFrame"):
+            from eigencut._files.frames import read_frame
+            from eigencut._files.options import Options
+
+            column = "auto" if weight == "weight" else weight
+            options = Options(column, symmetrize, columns, bipartite=bipartite, n_threads=n_threads)
+            graph = read_frame(given, options)
+            self._adopt(graph._core, graph.names, None)
+            return
+        if columns is not None or bipartite is not None:
+            raise ValueError("columns and bipartite apply only to a frame of edges")
+        matrix, names, vertex_weights = given, None, None
+        # Without weights, the entries of another library's graph count its parallel edges.
+        keep_entries = True
+        if is_networkx(given):
+            matrix, names = networkx_matrix(given, weight), name_array(given)
+        elif is_from(given, "igraph", "Graph"):
+            matrix = igraph_matrix(given, weight)
+            names = name_array(given.vs["name"]) if given.is_named() else None
+        else:
+            keep_entries = weight is not None
+            if isinstance(given, Graph):
+                matrix, names, vertex_weights = given.to_scipy(), given.names, given.vertex_weights
+        graph = graph_of_matrix(matrix, symmetrize, keep_entries, names, n_threads)
+        self._adopt(graph._core, names, vertex_weights)
 
     @classmethod
     def from_edges(
@@ -97,13 +141,40 @@ class Graph:
         symmetrize : {"mean", "max", "sum"}, optional
             An edge given twice, in either direction, is one edge. This says how to combine its
             weights, which otherwise must agree.
+        n_threads : int, optional
+            The most threads to use.
+
+        Returns
+        -------
+        Graph
+            Its `names` are None if the ends are positions.
+
+        Warns
+        -----
+        UserWarning
+            If no edge has position 0 and `n_vertices` is None. Such ends are usually ids that
+            count from 1, and vertex 0 would be an extra one.
+
+        Examples
+        --------
+        >>> import eigencut as ec
+        >>> ec.Graph.from_edges(["elm", "oak"], ["oak", "ash"], [2, 0.5]).names.tolist()
+        ['elm', 'oak', 'ash']
         """
         ends, names = number_ends(sources, targets)
         if n_vertices is not None:
             n_vertices = integer("n_vertices", n_vertices)
             if names is not None and n_vertices != len(names):
                 raise ValueError(f"n_vertices is {n_vertices}, but the edges name {len(names)}")
-        return graph_of_edges(*ends, weights, n_vertices, symmetrize, names, n_threads)
+        graph = graph_of_edges(*ends, weights, n_vertices, symmetrize, names, n_threads)
+        if names is None and n_vertices is None and (least := min(x.min() for x in ends)) > 0:
+            cause = (
+                f"integers are positions, but no edge has one below {least}, so the graph gets "
+                f"vertices that no edge names; subtract {least} from ids that count from {least}"
+            )
+            remedy = Remedy("n_vertices", graph.n_vertices, "if those vertices are meant")
+            warnings.warn(InputWarning(cause, remedy), stacklevel=2)
+        return graph
 
     def _adopt(self, checked: core.Graph, names: Names, vertex_weights: Names) -> None:
         self._core = checked
@@ -138,13 +209,27 @@ class Graph:
         return self._vertex_weights
 
     def to_scipy(self) -> sparse.csr_array[np.float64]:
-        """A copy of the adjacency matrix."""
+        """A copy of the adjacency matrix.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+            Symmetric, with self-loops on its diagonal.
+        """
         return square_csr(self._core.to_csr())
 
     def subgraph(self, mask: ArrayLike) -> Graph:
         """The graph on the vertices where `mask` is true.
 
-        They keep their names. Unnamed vertices are named by their positions in this graph.
+        Parameters
+        ----------
+        mask : array of bool
+            One for each vertex.
+
+        Returns
+        -------
+        Graph
+            Its vertices keep their names. Unnamed ones are named by their positions in this graph.
         """
         kept = np.asarray(mask)
         if kept.dtype != bool or kept.shape != (self.n_vertices,):
@@ -159,7 +244,13 @@ class Graph:
         )
 
     def largest_component(self) -> Graph:
-        """The subgraph of the connected component with the most vertices."""
+        """The subgraph of the connected component with the most vertices.
+
+        Returns
+        -------
+        Graph
+            Its vertices are named as in `subgraph`.
+        """
         return self.subgraph(self._core.largest_component_mask().view(bool))
 
     def __repr__(self) -> str:
@@ -198,27 +289,31 @@ def graph_of_edges(
     n_threads: int | None = None,
 ) -> Graph:
     """The graph of edges between positions, whose vertices may have names."""
-    with naming_vertices(names):
+    try:
         checked = read_edges(sources, targets, weights, n_vertices, symmetrize, n_threads)
+    except AsymmetryError as error:
+        i, j = error.source, error.target
+        listings = ((sources == i) & (targets == j)) | ((sources == j) & (targets == i))
+        raise disagreement(error, names, np.asarray(weights)[listings].tolist()) from None
     return wrap_graph(checked, names)
+
+
+def graph_of_matrix(
+    matrix: Any, symmetrize: Symmetrize, weighted: bool, names: Names, n_threads: int | None
+) -> Graph:
+    """The graph of an adjacency matrix, whose vertices may have names."""
+    try:
+        return wrap_graph(read_matrix(matrix, symmetrize, weighted, n_threads), names)
+    except AsymmetryError as error:
+        i, j = error.source, error.target
+        entries = matrix.tocsr() if sparse.issparse(matrix) else np.asarray(matrix)
+        raise disagreement(error, names, [entries[i, j], entries[j, i]]) from None
 
 
 def square_csr(arrays: core.CsrArrays) -> sparse.csr_array[np.float64]:
     """SciPy's view of the core's values, columns and offsets."""
     n = len(arrays[2]) - 1
     return sparse.csr_array(arrays, shape=(n, n))
-
-
-@contextmanager
-def naming_vertices(names: Names) -> Iterator[None]:
-    try:
-        yield
-    except AsymmetryError as error:
-        if names is None:
-            raise
-        source, target = names[[error.source, error.target]].tolist()
-        pair = f"between {error.source} and {error.target}"
-        raise ValueError(str(error).replace(pair, f"between {source!r} and {target!r}")) from None
 
 
 def _frozen_copy(values: Names) -> Names:

@@ -1,9 +1,10 @@
-"""Matrices, networkx graphs and edge lists, converted to the arrays that the core checks."""
+"""Matrices, other libraries' graphs and edge lists, converted to the arrays that the core checks."""
 
 import re
 import sys
+from collections.abc import Sequence
 from os import PathLike
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,8 +12,9 @@ from scipy import sparse
 
 from eigencut._arguments import INDEX_LIMIT, choice, real_array, running
 from eigencut._core import graph as core
-from eigencut._errors import LimitError
+from eigencut._errors import AsymmetryError, LimitError, Remedy
 
+Symmetrize: TypeAlias = Literal["mean", "max", "sum"] | None
 _RULES = {name: core.Symmetrize.__members__[name] for name in ("mean", "max", "sum")}
 _TRANSPOSED_WORDS = {"row": "column", "column": "row", "CSR": "CSC"}
 
@@ -55,9 +57,54 @@ def read_edges(
         return core.from_edges(*ends, values, n_vertices, symmetrize_rule(symmetrize), run)
 
 
+def disagreement(
+    error: AsymmetryError, names: NDArray[Any] | None, weights: Sequence[float] = ()
+) -> AsymmetryError:
+    """The core's complaint about two positions, in the caller's terms."""
+    ends = [error.source, error.target]
+    source, target = ends if names is None else names[ends].tolist()
+    listed = f"the weights {min(weights):g} and {max(weights):g}" if len(weights) else "two weights"
+    cause = f"the input is not symmetric: the edge between {source!r} and {target!r} has {listed}"
+    remedy = Remedy("symmetrize", ..., "with mean, max or sum to combine them")
+    return AsymmetryError(cause, error.source, error.target, remedy)
+
+
+def add_parallel_edges(
+    sources: NDArray[Any], targets: NDArray[Any], weights: NDArray[Any] | None, directed: bool
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    """One edge for each pair of ends, with the sum of its weights."""
+    ends = (
+        (sources, targets)
+        if directed
+        else (np.minimum(sources, targets), np.maximum(sources, targets))
+    )
+    values = np.ones(len(sources)) if weights is None else weights
+    n = max(side.max(initial=0) for side in ends) + 1
+    entries = sparse.csr_array((values, ends), shape=(n, n)).tocoo()
+    return entries.row, entries.col, entries.data
+
+
+def is_from(given: object, library: str, name: str) -> bool:
+    """Whether this is an instance of a library's class, without importing the library."""
+    return isinstance(given, getattr(sys.modules.get(library), name, ()))
+
+
 def is_networkx(given: object) -> bool:
-    """Whether this is a networkx graph, without importing networkx."""
-    return "networkx" in sys.modules and isinstance(given, sys.modules["networkx"].Graph)
+    return is_from(given, "networkx", "Graph")
+
+
+def igraph_matrix(graph: Any, weight: str | None) -> Any:
+    """An igraph graph's adjacency matrix, under the rules for a networkx graph."""
+    n, ends = graph.vcount(), np.array(graph.get_edgelist(), int).reshape(-1, 2).T
+    values = np.ones(graph.ecount())
+    if weight in graph.es.attributes():
+        values = real_array("weights", [1 if x is None else x for x in graph.es[weight]])
+    elif weight not in (None, "weight") and graph.ecount() > 0:
+        raise ValueError(f"no edge has the attribute {weight!r}")
+    matrix = sparse.coo_array((values.astype(np.float64), tuple(ends)), shape=(n, n))
+    if graph.is_directed():
+        return matrix
+    return matrix + matrix.T - sparse.diags_array(matrix.diagonal())
 
 
 def networkx_matrix(graph: Any, weight: str | None) -> Any:
@@ -86,14 +133,24 @@ def number_ends(
         return (first, second), None
     if "f" in (first.dtype.kind, second.dtype.kind):
         raise ValueError("vertices must be integers or names, not floats; convert with astype(int)")
+    ends, names = number_names([first, second])
+    if (missing := np.fromiter(map(is_missing, names), bool, len(names))).any():
+        raise ValueError(f"edge {missing[ends].argmax() // 2} has a missing vertex")
+    return (ends[:, 0], ends[:, 1]), names
+
+
+def number_names(columns: Sequence[NDArray[Any]]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """A matrix of positions among the distinct names, and those in order of appearance."""
     positions: dict[Any, int] = {}
-    pairs = zip(first.tolist(), second.tolist(), strict=True)
-    ends = np.array([positions.setdefault(end, len(positions)) for pair in pairs for end in pair])
-    pandas_missing = getattr(sys.modules.get("pandas"), "NA", None)
-    for name, position in positions.items():
-        if name is None or name is pandas_missing or (isinstance(name, float) and np.isnan(name)):
-            raise ValueError(f"edge {np.argmax(ends == position) // 2} has a missing vertex")
-    return (ends[0::2], ends[1::2]), name_array(positions)
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    codes = [positions.setdefault(name, len(positions)) for row in rows for name in row]
+    return np.array(codes).reshape(-1, len(columns)), name_array(positions)
+
+
+def is_missing(value: object) -> bool:
+    if isinstance(value, float | np.floating):
+        return bool(np.isnan(value))
+    return value is None or value is getattr(sys.modules.get("pandas"), "NA", None)
 
 
 def _end_array(ends: Any) -> NDArray[Any]:

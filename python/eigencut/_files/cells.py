@@ -1,67 +1,76 @@
-"""From Arrow's columns of text to NumPy's numbers."""
+"""What the text of one cell says: a number, a name, or that a value is missing."""
 
-from __future__ import annotations
-
-import itertools
+import re
+import unicodedata
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeAlias
+from typing import Literal, TypeAlias
 
-import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
+Kind: TypeAlias = Literal["empty", "text", "whole", "real"]
 
-Cells: TypeAlias = Any  # Arrow's chunked array of strings.
-
-
-def cast(
-    columns: Sequence[Cells], dtype: type[np.generic], n_threads: int = 1
-) -> NDArray[Any] | None:
-    """A row of numbers for each column, unless a cell is not of this type. "007" is no integer."""
-    values = np.empty((len(columns), len(columns[0])), dtype)
-    pieces = [
-        (chunk, row[end - len(chunk) : end])
-        for cells, row in zip(columns, values, strict=True)
-        for chunk, end in zip(
-            cells.chunks, itertools.accumulate(map(len, cells.chunks)), strict=True
-        )
-    ]
-
-    def convert(piece: tuple[Any, NDArray[Any]]) -> bool:
-        chunk, place = piece
-        try:
-            place[:] = np.from_dlpack(chunk.cast(pa.from_numpy_dtype(dtype)))
-        except pa.ArrowInvalid:
-            return False
-        return values.dtype.kind == "f" or not _has_leading_zero(chunk)
-
-    with ThreadPoolExecutor(n_threads) as pool:
-        return values if all(pool.map(convert, pieces)) else None
+# As R, pandas, databases and spreadsheets write them. Case counts: Na and Nan are names.
+MISSING = frozenset(
+    r"NA N/A n/a n.a. NaN nan NULL null None <NA> \N ? . - -- --- #N/A #DIV/0! #REF! #VALUE! "
+    "#NAME? #NUM! #NULL! \N{EN DASH} \N{EM DASH}".split()
+) | {""}
+_NUMBER_WITH = {
+    decimal: re.compile(
+        rf"[-+]?(([1-9]\d{{0,2}}([{other}'\xa0\u202f]\d{{3}})+|\d+)([{decimal}]\d+|\.)?"
+        rf"|[{decimal}]\d+)(e[-+]?\d+)?|[-+]?inf(inity)?",
+        re.IGNORECASE,
+    )
+    for decimal, other in (".,", ",.")
+}
+_DATE = re.compile(
+    r"\d{4}[-/]\d\d?[-/]\d|\d\d?([-./])\d\d?\1\d\d|\d\d?:\d\d|\d\d?[ -]\w{3,}[ -]\d\d"
+)
+# "12 kg", "$5" and "(3)" are numbers gone wrong, unlike "5S", "2b" and "#7".
+_BROKEN_NUMBER = re.compile(r"[^\w#]{0,2}\d[\d.,]*(\W.*)?|\W?\d+[.,]\d.*|\d+([kcm]?[gm]|m?[sl])")
 
 
-def first_non_number(cells: Cells) -> int:
-    good, bad = 0, len(cells)
-    while bad - good > 1:
-        middle = (good + bad) // 2
-        is_early = cast([cells[good:middle]], np.float64) is None
-        good, bad = (good, middle) if is_early else (middle, bad)
-    return good
+def readings(cell: str) -> dict[str, float]:
+    """A cell's value under each decimal mark with which it is a number."""
+    cell = cell.replace("\N{MINUS SIGN}", "-")
+    return {
+        mark: float(re.sub(rf"[^\w+{mark}-]", "", cell).replace(",", "."))
+        for mark, pattern in _NUMBER_WITH.items()
+        if pattern.fullmatch(cell)
+    }
 
 
-def first_true(mask: Any) -> int:
-    return int(to_numpy(mask.cast(pa.uint8())).argmax())
+def is_number(cell: str) -> bool:
+    cell = cell.replace("\N{MINUS SIGN}", "-")
+    return any(pattern.fullmatch(cell) for pattern in _NUMBER_WITH.values())
 
 
-def to_numpy(column: Any) -> NDArray[Any]:
-    # Arrow's own conversion imports pandas, which takes longer than most files do to read.
-    return np.concatenate([np.from_dlpack(chunk) for chunk in column.chunks])
+def is_whole(cell: str) -> bool:
+    """Whether a cell could be an id: an integer, perhaps written as a float."""
+    return cell.isdecimal() or {x.is_integer() for x in readings(cell).values()} == {True}
 
 
-def _has_leading_zero(chunk: Any) -> bool:
-    """Whether an integer starts as "07", "0x7" or "-0" do. It reads Arrow's buffers, for speed."""
-    _, offsets, letters = chunk.buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(chunk) + 1, 4 * chunk.offset)
-    text = np.frombuffer(letters or b"", np.uint8)
-    odd = np.flatnonzero(text.take(bounds[:-1]) <= ord("0"))
-    first_digit = bounds[odd] + (text[bounds[odd]] == ord("-"))
-    return bool(((text[first_digit] == ord("0")) & (bounds[odd + 1] - bounds[odd] > 1)).any())
+def is_date(cell: str) -> bool:
+    return _DATE.match(cell) is not None
+
+
+def is_text(cell: str) -> bool:
+    return not (cell in MISSING or is_number(cell) or _BROKEN_NUMBER.fullmatch(cell)) or is_date(
+        cell
+    )
+
+
+def kind_of(cells: Sequence[str]) -> Kind:
+    """What a column mostly holds."""
+    filled = [cell for cell in cells if cell not in MISSING]
+    others = [cell for cell in filled if not is_number(cell)]
+    if not filled:
+        return "empty"
+    if 2 * sum(map(is_text, others)) > len(filled):
+        return "text"
+    return "whole" if all(is_whole(x) or x in others for x in filled) else "real"
+
+
+def as_name(cell: str) -> str:
+    """A name without the differences that nobody can see."""
+    if cell.isascii():
+        return cell.strip()
+    visible = re.sub("[\u200b\u200e\u200f\u2060\xad]", "", unicodedata.normalize("NFC", cell))
+    return re.sub("[\xa0\u2000-\u200a\u202f\u3000]", " ", visible).strip()

@@ -1,193 +1,142 @@
-"""Edge lists: which row is the header, and which columns are the ends."""
+"""From a table of edges to a Graph."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from eigencut._errors import AsymmetryError, InputError, Remedy
 from eigencut._files import words
-from eigencut._files.layout import SPACES
-from eigencut._files.table import Column, Table
-from eigencut._files.vertices import Vertices, number_vertices
-from eigencut._files.weights import look_like_times, read_weights
-from eigencut._graph import Graph, Symmetrize, graph_of_edges
+from eigencut._files.ends import find_ends, has_two_sides
+from eigencut._files.footer import check_footer
+from eigencut._files.header import check_first_edge, is_unsettled
+from eigencut._files.table import Table
+from eigencut._files.vertices import DROP, rank, read_ends
+from eigencut._files.weights import IGNORE, find_weights, read_weights
+from eigencut._graph import Graph, graph_of_edges
+from eigencut._inputs import add_parallel_edges
 
-_KONECT = re.compile(r"% *(sym|asym|bip) +\w+ *\n(?:% *(\d+) \d+ \d+)?")
+_KONECT = re.compile(r"% *(sym|asym|bip)\s+(\w+)\s*\n(?:% *(\d+) \d+ \d+)?")
 _SNAP = re.compile(r"^# *Nodes: *\d+\s+Edges: *(\d+)", re.MULTILINE)
-_HEADER_ADVICE = "pass header=True to skip it, or header=False to read it as an edge"
 
 
 def declares_edges(table: Table) -> bool:
     """Whether a table's header or comments say that it is an edge list."""
-    comments = "".join(table.layout.preamble)
-    headers = table.sample[0], table.layout.comment_header() or []
-    named = any(map(words.source_and_target, headers))
-    return named or bool(_KONECT.search(comments) or _SNAP.search(comments))
+    named = words.source_and_target(table.header or [])
+    return bool(named or _KONECT.search(table.comments) or _SNAP.search(table.comments))
 
 
-def read_edges(
-    table: Table,
-    *,
-    weight: Column | None,
-    symmetrize: Symmetrize,
-    columns: Sequence[Column] | None,
-    header: bool | None,
-    names: bool,
-    n_threads: int | None,
-) -> tuple[Graph, str]:
-    """The graph of an edge list, and a phrase on where its weights came from."""
-    _check_shape(table)
-    named_columns = [x for x in (*(columns or ()), weight) if isinstance(x, str) and x != "auto"]
-    if _has_header(table, columns, named_columns) if header is None else header:
-        table.take_header()
-    elif words.source_and_target(above := table.layout.comment_header() or []) or named_columns:
-        table.header = table.layout.comment_header()
-    elif words.likely_ends(above):
-        table.header = above
-    if len(table) == 0:
-        raise ValueError("the file has no edges")
-    is_konect = _check_comments(table)
+def read_edges(table: Table) -> tuple[Graph, str]:
+    """The graph of an edge list, and a phrase on how it was read."""
+    options = table.options
+    structure, konect_type = _check_comments(table)
+    ends = find_ends(table, bool(structure))
+    sides, names, lacking = read_ends(table, ends)
+    if is_unsettled(table) and not structure:
+        check_first_edge(table, ends, sides)
 
-    ends = _find_ends(table) if columns is None else _given_ends(table, columns)
-    vertices = number_vertices(table, ends, names)
-    if header is None and table.header is None:
-        _check_first_row_is_an_edge(table, vertices)
-    if columns is None and not is_konect:
-        _check_guessed_ends(table, ends, vertices)
-    weights, manner = read_weights(table, ends, weight, is_konect)
-    sources, targets, ids = vertices
-    return graph_of_edges(sources, targets, weights, len(ids), symmetrize, ids, n_threads), manner
+    column = find_weights(table, ends, bool(structure))
+    weights, manner = None, "edge list, unweighted"
+    if column is not None:
+        inverse = options.weight == "inverse"
+        weights = read_weights(table, column, sides[0] == sides[1] if inverse else None)
+        manner = f"edge list, {'inverse distances' if inverse else 'weights'} from {table.describe(column)}"
+        if (blank := np.isnan(weights)).any():
+            if options.missing == "refuse":
+                table.reject_cells(
+                    blank, [column], "is not a finite number, so the weight is missing", DROP
+                )
+            lacking = blank if lacking is None else blank | lacking
+    if names is not None and not table.is_typed and not options.names:
+        _check_last_rows(table, sides, names, weights)
+    if lacking is not None:
+        if lacking.all():
+            raise InputError("every row has a missing value")
+        sides = [side[~lacking] for side in sides]
+        weights = None if weights is None else weights[~lacking]
+        manner += f"; {lacking.sum():,} rows with missing values left out"
 
-
-def _check_shape(table: Table) -> None:
-    if table.width < 2:
-        raise ValueError("an edge list needs two columns, but the table has one")
-    across, down = table.sample[0][1:], table.sampled(0)[1:]
-    labelled = not table.sample[0][0] or not any(map(words.is_number, down))
-    if len(table) == table.width > 3 and labelled and across[: len(down)] == down:
-        raise ValueError("this is an adjacency matrix, not an edge list; save it as Matrix Market")
-
-
-def _has_header(table: Table, columns: Sequence[Column] | None, named: Sequence[str]) -> bool:
-    first, *others = table.sample
-    if words.source_and_target(first) or {*map(words.word, named)} & {*map(words.word, first)}:
-        return True
-    given = [table.find(x) for x in columns or () if not isinstance(x, str)]
-    ends = given if len(given) == 2 else [0, 1]
-    if not others or any(words.is_number(first[j]) for j in ends):
-        return False
-    if any(_count(table, first[j], ends) > 1 for j in ends if first[j]):
-        return False  # A name that comes again is a vertex.
-    numeric = [j for j in range(table.width) if all(words.is_number(x[j]) for x in others[-3:])]
-    if numeric:
-        return words.is_text([first[j] for j in numeric])
-    pair = words.likely_ends(first)
-    if pair and not words.likely_ends(others[0]) and not re.search(r"\d", others[0][pair[0]]):
-        return True
-    table.reject(0, f"{first[0]!r} and {first[1]!r} could be column names; {_HEADER_ADVICE}")
-
-
-def _count(table: Table, name: str, columns: Sequence[int]) -> int:
-    in_sample = sum(table.sampled(j).count(name) for j in columns)
-    if in_sample > 1 or all(words.is_number(table.sample[-1][j]) for j in columns):
-        return in_sample
-    pattern = re.sub(r"([\\%_])", r"\\\1", name)
-    return sum(pc.sum(pc.match_like(table[j], pattern)).as_py() for j in columns)
-
-
-def _check_comments(table: Table) -> bool:
-    """Hold the table to what SNAP's or KONECT's comments claim, and say if they are KONECT's."""
-    comments = "".join(table.layout.preamble)
-    konect, snap = _KONECT.search(comments), _SNAP.search(comments)
-    if konect and konect[1] == "bip":
-        raise ValueError(
-            "this KONECT network is bipartite, so the same number means one vertex in the first "
-            "column and another in the second; give them different ids"
-        )
-    claim = konect[2] if konect else snap[1] if snap else None
-    if claim and int(claim) > len(table):
-        table.reject(
-            len(table) - 1,
-            f"the file ends after {len(table)} of the {claim} edges that its comment claims",
-        )
-    return konect is not None
-
-
-def _given_ends(table: Table, columns: Sequence[Column]) -> tuple[int, int]:
-    ends = [table.find(column) for column in columns]
-    if len(ends) != 2 or ends[0] == ends[1]:
-        raise ValueError(f"columns must be two different columns, but is {columns!r}")
-    return ends[0], ends[1]
-
-
-def _find_ends(table: Table) -> tuple[int, int]:
-    header = table.header or []
-    if named := words.source_and_target(header):
-        return named
-    filled = [j for j in range(table.width) if not table.is_empty(j)]
-    if len(filled) < 2:
-        raise ValueError("an edge list needs two columns, but the table has one")
-    first, second = filled[:2]
-    if not header:
-        return first, second
-    likely = words.likely_ends(header)
-    if words.word(header[first]) in words.ROW_IDS and len(filled) > 2:
-        if likely == (second, second + 1):
-            return likely
-    elif likely in (None, (first, second)) and not any(
-        words.word(header[j]) in (*words.WEIGHTS, *words.TIMES) for j in (first, second)
-    ):
-        return first, second
-    raise ValueError(
-        f"none of {', '.join(map(repr, header)):.200} is named as a source and a target; "
-        "if this is an edge list, pass columns= for its two ends"
+    bipartite = options.bipartite
+    if bipartite is None:
+        bipartite = structure == "bip" or (names is None and has_two_sides(table, ends, sides))
+    titles = [table.name(j) or side for j, side in zip(ends, ("left", "right"), strict=True)]
+    (sources, targets), names = (
+        _two_sides(sides, names, titles) if bipartite else _one_side(sides, names)
     )
 
-
-def _check_guessed_ends(table: Table, ends: tuple[int, int], vertices: Vertices) -> None:
-    """Two columns with nothing in common may be a vertex and a relation, or a time and a vertex."""
-    header = table.header or []
-    if table.width == 2 or words.source_and_target(header) or words.likely_ends(header) == ends:
-        return
-    sources, targets, ids = vertices
-    rivals = [
-        j
-        for j in range(table.width)
-        if j not in ends
-        and words.is_text(cells := table.sampled(j))
-        and not any(words.is_date(cell) or cell.startswith("{") for cell in cells)
-    ]
-    leading = [float(x) for x in table.sampled(ends[0]) if x.isdecimal()]
-    dated = words.is_date(table.sample[0][ends[0]]) or look_like_times(np.array(leading or [0]))
-    if not rivals and not dated:
-        return
-    is_source = np.zeros(len(ids), bool)
-    is_source[sources] = True
-    if not is_source[targets].any():
-        raise ValueError(
-            f"{' and '.join(map(table.describe, ends))} have no vertex in common, so the ends "
-            f"could be other columns; pass columns= for the two ends"
+    symmetrize = options.symmetrize
+    # In these types each line is one more edge between its ends.
+    if konect_type in ("positive", "multiposweighted"):
+        sources, targets, weights = add_parallel_edges(
+            sources, targets, weights, structure == "asym"
         )
+        symmetrize = symmetrize or "sum"
+    try:
+        graph = graph_of_edges(
+            sources, targets, weights, len(names), symmetrize, names, options.n_threads
+        )
+    except AsymmetryError as error:
+        if column is not None and options.weight == "auto" and not table.header and not structure:
+            # Nothing says that this column holds weights, and combining times would be wrong.
+            (rule,) = error.remedies
+            rule = rule._replace(purpose=f"{rule.purpose} if column {column} holds weights")
+            error.remedies = rule, IGNORE._replace(purpose="if it holds times or ids")
+        raise
+    return graph, manner + ", two sides" * bipartite
 
 
-def _check_first_row_is_an_edge(table: Table, vertices: Vertices) -> None:
-    sources, targets, ids = vertices
-    if len(table) < 3:
-        return
-    first, *others = table.sample
-    if table.layout.delimiter != SPACES and first == [str(j) for j in range(table.width)]:
-        # pandas names its columns so, and such a row stands apart from the edges.
-        apart = min(sources[1:].min(), targets[1:].min()) > 1
-        if apart or all("." in cells[-1] for cells in others):
-            table.reject(0, f"this could number the columns; {_HEADER_ADVICE}")
-    if ids.dtype == object:
-        return
-    # METIS's files start with "n m", and Matrix Market's without their banner with "n n m".
-    n, m = ids[sources[0]], ids[targets[0]]
-    counts_edges = m == len(table) - 1 or (m == n and first[2:] == [str(len(table) - 1)])
-    if counts_edges and n >= ids[max(sources[1:].max(), targets[1:].max())]:
-        advice = f"{_HEADER_ADVICE}; for a METIS file, pass format='metis'"
-        table.reject(0, f"this could count the vertices and edges; {advice}")
+def _check_comments(table: Table) -> tuple[str, str]:
+    """Hold the table to what SNAP's or KONECT's comments claim. Return KONECT's two words."""
+    konect, snap = _KONECT.search(table.comments), _SNAP.search(table.comments)
+    if konect and konect[2] == "dynamic":
+        raise InputError("this KONECT network is dynamic: its lines add and remove edges over time")
+    claim = konect[3] if konect else snap[1] if snap else None
+    if claim and int(claim) > len(table):
+        cause = f"the file ends after {len(table)} of the {claim} edges that its comment claims"
+        table.reject(len(table) - 1, cause)
+    return (konect[1], konect[2]) if konect else ("", "")
+
+
+def _check_last_rows(
+    table: Table, sides: list[NDArray[Any]], names: NDArray[Any], weights: NDArray[Any] | None
+) -> None:
+    """Names come in order of appearance, so a footer's cells are the last, and are new."""
+    n = len(table)
+    values = np.empty((n, 0)) if weights is None else weights[:, None]
+    is_new = n > 2 and all(
+        side[-1] > max(x[:-1].max() for x in sides) or names[side[-1]] == "" for side in sides
+    )
+    if is_new:
+        check_footer(table, [names[side] for side in sides], values)
+        if (
+            any(names[side[-1]].isdecimal() for side in sides)
+            and sum(map(str.isdecimal, names)) <= 2
+        ):
+            table.reject(
+                n - 1,
+                "this could be a footer",
+                Remedy("footer", 1, "if it is"),
+                Remedy("names", True, "if it is an edge"),
+            )
+
+
+def _one_side(
+    sides: list[NDArray[Any]], names: NDArray[Any] | None
+) -> tuple[list[NDArray[Any]], NDArray[Any]]:
+    positions, ids = rank(sides)
+    return positions, ids if names is None else names[ids]
+
+
+def _two_sides(
+    sides: list[NDArray[Any]], names: NDArray[Any] | None, titles: list[str]
+) -> tuple[list[NDArray[Any]], NDArray[Any]]:
+    ((sources,), left), ((targets,), right) = (_one_side([side], names) for side in sides)
+    both = [
+        f"{title} {x}"
+        for title, side in zip(titles, (left, right), strict=True)
+        for x in side.tolist()
+    ]
+    return [sources, targets + len(left)], np.array(both, object)

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+import re
 
 import numpy as np
-from numpy.typing import NDArray
 
 from eigencut._arguments import running
 from eigencut._core import formats as core
-from eigencut._core.graph import Graph as CoreGraph
-from eigencut._errors import AsymmetryError
+from eigencut._errors import AsymmetryError, InputError, Remedy
 from eigencut._files.matrices import read_matrix_market, read_npz
+from eigencut._files.options import Options
 from eigencut._files.source import Source
-from eigencut._graph import Graph, Symmetrize, naming_vertices, wrap_graph
-from eigencut._inputs import read_matrix, symmetrize_rule
+from eigencut._files.weights import IGNORE, INVERT, inverted
+from eigencut._graph import Graph, graph_of_matrix, wrap_graph
+from eigencut._inputs import disagreement, symmetrize_rule
 
+_SHORTEST_PATHS = re.compile(rb"^\s*p\s+sp\s", re.MULTILINE | re.IGNORECASE)
 _FILE_WEIGHTS: dict[object, str] = {
     "auto": "automatic",
     None: "none",
@@ -24,39 +25,44 @@ _FILE_WEIGHTS: dict[object, str] = {
 }
 
 
-def read_adjacency(
-    source: Source, weight: int | str | None, symmetrize: Symmetrize, n_threads: int | None
-) -> Graph:
-    """The graph of any file but a table."""
-    if source.format == "npy":
-        raise ValueError("an .npy file holds points; use read_points")
-    allowed = [x for x in _FILE_WEIGHTS if x != "inverse" or source.format in ("metis", "dimacs")]
-    if weight not in allowed:
-        options = ", ".join(map(repr, allowed))
-        raise ValueError(f"this format has no columns, so weight must be one of {options}")
-    if source.format == "npz":
-        matrix = read_npz(source.data)
-        return wrap_graph(read_matrix(matrix, symmetrize, weight is not None, n_threads))
+def read_adjacency(source: Source, options: Options) -> Graph:
+    """The graph of a METIS, DIMACS, Matrix Market or .npz file. The first three count from 1."""
+    weight = options.weight
+    if weight not in _FILE_WEIGHTS:
+        allowed = ", ".join(map(repr, _FILE_WEIGHTS))
+        raise InputError(f"this format has no columns, so weight must be one of {allowed}")
+    data = source.path.read_bytes()
+    if source.format in ("metis", "dimacs"):
+        return _scanned(data, source.format == "metis", options)
+    matrix = (read_matrix_market if source.format == "mtx" else read_npz)(data).tocoo()
+    names = np.arange(matrix.shape[0]) + 1 if source.format == "mtx" else None
+    if weight is not None and matrix.nnz and matrix.data.min() < 0:
+        at, first = np.argmax(matrix.data < 0), int(names is not None)
+        raise InputError(
+            f"the entry at row {matrix.row[at] + first}, column {matrix.col[at] + first} is "
+            "negative, but weights are similarities",
+            Remedy("weight", None, "if only the pattern matters"),
+        )
+    if weight == "inverse":
+        matrix.sum_duplicates()
+        matrix.data = inverted(matrix.data)
+    return graph_of_matrix(matrix, options.symmetrize, weight is not None, names, options.n_threads)
+
+
+def _scanned(data: bytes, is_metis: bool, options: Options) -> Graph:
+    use = core.FileWeights.__members__[_FILE_WEIGHTS[options.weight]]
+    rule = symmetrize_rule(options.symmetrize)
+    if not is_metis and options.weight == "auto" and _SHORTEST_PATHS.search(data, 0, 1 << 16):
+        cause = "a shortest-path file holds distances, not similarities"
+        raise InputError(cause, INVERT, IGNORE._replace(purpose="to ignore them"))
+    loads = np.empty((0, 0))
     try:
-        checked, vertex_weights = _parse(source, weight, symmetrize, n_threads)
+        with running(n_threads=options.n_threads) as run:
+            if is_metis:
+                checked, loads = core.read_metis(data, use, rule, run)
+            else:
+                checked = core.read_dimacs(data, use, rule, run)
     except AsymmetryError as error:
-        with naming_vertices(np.arange(max(error.source, error.target) + 1) + 1):
-            raise
-    # These formats number their vertices from 1.
-    return wrap_graph(checked, np.arange(checked.n_vertices()) + 1, vertex_weights)
-
-
-def _parse(
-    source: Source, weight: int | str | None, symmetrize: Symmetrize, n_threads: int | None
-) -> tuple[CoreGraph, NDArray[Any] | None]:
-    if source.format == "mtx":
-        matrix = read_matrix_market(source.data, weight is not None)
-        return read_matrix(matrix, symmetrize, weight is not None, n_threads), None
-    use, rule = core.FileWeights.__members__[_FILE_WEIGHTS[weight]], symmetrize_rule(symmetrize)
-    with running(n_threads=n_threads) as run:
-        if source.format == "dimacs":
-            return core.read_dimacs(source.data, use, rule, run), None
-        checked, loads = core.read_metis(source.data, use, rule, run)
-    if loads.size == 0:
-        return checked, None
-    return checked, loads.ravel() if loads.shape[1] == 1 else loads
+        raise disagreement(error, np.arange(max(error.source, error.target) + 1) + 1) from None
+    loads = loads.ravel() if loads.shape[1] == 1 else loads
+    return wrap_graph(checked, np.arange(checked.n_vertices()) + 1, loads if loads.size else None)

@@ -1,27 +1,34 @@
-"""Where a text file's table starts and what separates its cells, as its first lines show."""
+"""Where a text's table starts and what separates its cells, as its first lines show.
+
+DuckDB's sniffer is not asked. It knows neither runs of spaces, which most published edge lists
+have, nor decimal commas.
+"""
 
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from eigencut._errors import InputError, Remedy
 from eigencut._files import words
+from eigencut._files.cells import is_number, is_text, kind_of
+from eigencut._files.options import Options
 
-# Enough lines to outvote a title and show each column's kind, and few enough to cost nothing.
-_SAMPLE_SIZE = 100
+SPACES = " "
+# Enough to outvote a title and to show each column's kind. Very long rows are sampled fewer times.
+_MOST_ROWS, _LEAST_ROWS, _MOST_LETTERS = 100, 8, 200_000
 # In order of precedence: the cells between semicolons or tabs may hold commas.
 _DELIMITERS = "\t;,|"
-SPACES = " "
-
-# A spreadsheet's errors, such as #DIV/0!, are broken cells and not comments.
-_ANY_MARK = r"[ \t]*[#%](?!N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!)"
-# In a table of names, "#tag" could be one.
-_MARK_BEFORE_NO_NAME = r"[ \t]*[#%](?![^\W_]|[^\x00-\x7f])"
+# These patterns serve both Python and DuckDB. A blank row may have delimiters, or draw a rule.
+BLANK = r"""[-=_+*~`:;,|" \t\n\xa0─━│┼]*$"""
+_MARKED = r"[ \t]*[#%]"
+# A mark that is joined to a word, as in "#7" or "#N/A", may start a row.
+_COMMENT = _MARKED + r"([ -/:-@\[-`{-~\t\n]|$)"
+_NO_QUOTES = Remedy("quotes", False, "if quotes are plain characters in this file")
 
 
 class Row(NamedTuple):
@@ -32,162 +39,137 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Layout:
     delimiter: str
-    comment_start: str  # A regular expression.
-    offset: int  # Of the table's first byte.
-    preamble: list[str]  # The lines above the table.
-    sample: list[Row]  # The table's first rows, with its header if it has one.
+    quotes: bool
+    skipped: str = f"{BLANK}|{_COMMENT}"  # A pattern for the lines that are no rows.
+    width: int = 0
+    above: Sequence[str] = ()  # The lines above the table.
+    sample: Sequence[Row] = ()  # The table's first rows, with its header if it has one.
 
-    @property
-    def width(self) -> int:
-        return len(self.sample[0].cells)
+    def rows(self, lines: Iterable[str], first_line: int = 1) -> Iterator[Row]:
+        """This is slow: it serves for samples, and to place errors."""
+        skipped = re.compile(self.skipped)
+        lines = (x if not skipped.match(x) or x.strip() == '"' else "\n" for x in lines)
+        if self.delimiter == SPACES:
+            lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+        quote = '"' if self.quotes else None
+        reader = csv.reader(lines, delimiter=self.delimiter, quotechar=quote, skipinitialspace=True)
+        line = first_line
+        try:
+            for cells in reader:
+                if cells and (
+                    len(cells) == self.width or not re.match(_MARKED, cells[0]) or not self.width
+                ):
+                    yield Row(line, cells)
+                line = first_line + reader.line_num
+        except csv.Error:
+            raise InputError("a quote is left open", _NO_QUOTES, place=f"line {line}") from None
 
-    def comment_header(self) -> list[str] | None:
-        """The column names, if a comment just above the table could be a list of them."""
-        if not self.preamble or not re.match(_ANY_MARK, self.preamble[-1]):
-            return None
-        cells = _split(self.preamble[-1].lstrip("#% \t"), self.delimiter)
-        return cells if len(cells) == self.width and not any(map(words.is_number, cells)) else None
+    def split(self, line: str) -> list[str]:
+        cells = next(csv.reader([line.strip()], delimiter=self.delimiter)) if '"' in line else None
+        return cells or line.strip("\n").split(None if self.delimiter == SPACES else self.delimiter)
 
-
-def find_layout(data: bytes) -> Layout:
-    """The layout of the table in a text."""
-    head = _head(data)
-    lines = [line.decode() for line in head]
-    unmarked = [line for line in lines if _is_filled(line) and not re.match(_ANY_MARK, line)]
-    delimiter = _find_delimiter(unmarked or [line for line in lines if _is_filled(line)])
-    numbered = _mostly([words.is_number(_split(line, delimiter)[0]) for line in unmarked])
-    comment_start = _ANY_MARK if numbered else _MARK_BEFORE_NO_NAME
-    sample = list(rows_of(("" if re.match(comment_start, x) else x for x in lines), delimiter))
-    if not sample:
-        raise ValueError("the file has no rows")
-    sample = sample[_table_start(sample, delimiter) :]
-    above = sample[0].line - 1
-    return Layout(delimiter, comment_start, sum(map(len, head[:above])), lines[:above], sample)
-
-
-def rows_of(lines: Iterable[str], delimiter: str, first_line: int = 1) -> Iterator[Row]:
-    """The rows that are not blank. This is slow: it serves for samples, and to place errors."""
-    if delimiter == SPACES:
-        lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = first_line
-    try:
-        for cells in reader:
-            trimmed = [cell.strip(" \t") for cell in cells]
-            if any(trimmed):
-                yield Row(line, trimmed)
-            line = first_line + reader.line_num
-    except csv.Error as error:
-        raise ValueError(f"line {line}: {error}; is a quote left open?") from None
+    def check(self, row: Row, *remedies: Remedy) -> None:
+        """Refuse a row of the wrong length, or one in which a stray quote swallowed others."""
+        lines = self.delimiter.join(row.cells).split("\n")
+        place = f"line {row.line}"
+        if len(lines) > 1 and all(
+            x.count(self.delimiter) >= self.width - 1 for x in lines[:2] if x
+        ):
+            raise InputError("a quote is left open", _NO_QUOTES, place=place)
+        if len(row.cells) != self.width:
+            cause = f"expected {self.width} cells, but found {len(row.cells)}"
+            raise InputError(cause, *remedies, place=place)
 
 
-def check_widths(rows: Iterable[Row], width: int) -> None:
-    for line, cells in rows:
-        if len(cells) != width:
-            raise ValueError(f"line {line}: expected {width} cells, but found {len(cells)}")
-
-
-def _head(data: bytes) -> list[bytes]:
-    lines: list[bytes] = []
-    n_rows = 0
-    for line in io.BytesIO(data):
+def find_layout(text: Iterable[str], options: Options) -> Layout:
+    lines, filled, size = [], [], 0
+    for line in text:
         lines.append(line)
-        text = line.decode()
-        n_rows += _is_filled(text) and not re.match(_MARK_BEFORE_NO_NAME, text)
-        if n_rows == _SAMPLE_SIZE:
+        if not re.match(f"{BLANK}|{_COMMENT}", line):
+            filled.append(line)
+            size += len(line)
+        if len(filled) == _MOST_ROWS or (len(filled) >= _LEAST_ROWS and size > _MOST_LETTERS):
             break
-    return lines
+    if not filled:
+        raise InputError("the file has no rows")
+    unmarked = [line for line in filled if not re.match(_MARKED, line)] or filled
+    layout = Layout(options.delimiter or _find_delimiter(unmarked), options.quotes)
+    # Where a file has comments and starts with numbers, "#4 5" is a row that was struck out.
+    if re.match(_COMMENT, lines[0]) and all(is_number(layout.split(x)[0]) for x in unmarked):
+        layout = replace(layout, skipped=rf"{BLANK}|{_MARKED}([^NDRV]|$)")
 
-
-def _is_filled(line: str) -> bool:
-    return bool(line.strip(_DELIMITERS + ' "\n'))
-
-
-def _split(line: str, delimiter: str) -> list[str]:
-    return next(rows_of([line], delimiter), Row(0, [""])).cells
-
-
-def _mostly(votes: Sequence[bool]) -> bool:
-    return 0 < len(votes) <= 2 * sum(votes)
+    widths = [len(row.cells) for row in layout.rows(unmarked)]
+    votes = Counter(widths + widths[len(widths) // 2 :])
+    width = max(votes, key=lambda size: (size > 1 or layout.delimiter == SPACES, votes[size]))
+    layout = replace(layout, width=width)
+    rows = list(layout.rows(lines))
+    rows = rows[_start(rows, layout) :]
+    if _lacks_corner(rows, layout):
+        rows[0].cells.insert(0, "")
+    layout.check(rows[0])
+    sample = [Row(i, [x.strip() for x in cells]) for i, cells in rows if len(cells) == width]
+    return replace(layout, above=lines[: rows[0].line - 1], sample=sample)
 
 
 def _find_delimiter(lines: Sequence[str]) -> str:
-    def support(delimiter: str) -> int:
-        widths = Counter(len(_split(line.strip(" \n"), delimiter)) for line in lines)
+    def support(mark: str) -> int:
+        widths = Counter(len(Layout(mark, True).split(line.strip(" \n"))) for line in lines)
         return max((count for width, count in widths.items() if width > 1), default=0)
 
-    best = max(_DELIMITERS, key=support)
-    if 2 * sum(best in line.strip() for line in lines) < len(lines):
+    def is_spaced(line: str) -> bool:
+        """Whether spaces separate the cells, and the mark is only something within them."""
+        tokens = line.split()
+        if mark == "\t":
+            return len(tokens) > len(line.split(mark)) and all(map(is_number, tokens))
+        if mark == "|":  # As in "sp|P1|A sp|P2|B".
+            return len(tokens) > 1 and tokens[0].count(mark) == tokens[1].count(mark) > 1
+        # "1,5 2,5" and "a b 0,5" are spaced; "Room 1,5" and "1,5 cm" are not.
+        several = len(tokens) > 2 or (len(tokens) == 2 and all(map(is_number, tokens)))
+        return several and is_number(tokens[-1]) and all(is_number(x) for x in tokens if mark in x)
+
+    mark = max(_DELIMITERS, key=support)
+    marked = [line for line in lines if mark in line.strip()]
+    n_spaced = sum(map(is_spaced, marked))
+    if 2 * len(marked) < len(lines) or n_spaced > (0 if mark == "\t" else 0.9 * len(marked)):
         return SPACES
-    if best == "," and _mostly([_has_decimal_commas(line.split()) for line in lines]):
-        return SPACES
-    if best == "|" and all(map(_has_bars_in_names, lines)):
-        return SPACES
-    if best == "\t" and any(map(_has_spaces_between_numbers, lines)):
-        return SPACES
-    return best
+    return mark
 
 
-def _has_decimal_commas(tokens: Sequence[str]) -> bool:
-    # "1,5 2,5" and "a b 0,5" do; "Room 1,5" and "1,5 cm" do not.
-    named = len(tokens) > 2 and "," not in tokens[0]
-    several = named or (len(tokens) > 1 and all(map(words.is_number, tokens)))
-    return several and all(words.is_number(x) and x[0] != "," != x[-1] for x in tokens if "," in x)
+def _start(rows: Sequence[Row], layout: Layout) -> int:
+    """The position of the header, or else of the first row of data, below any titles."""
+    full = [row.cells for row in rows if len(row.cells) == layout.width]
+    columns = list(zip(*full[len(full) // 2 :], strict=True))[:_MOST_ROWS]
+    numeric = [j for j, cells in enumerate(columns) if kind_of(cells) in ("whole", "real")]
 
+    def names_columns(cells: list[str]) -> bool:
+        above_numbers = [cells[j].strip() for j in numeric if len(cells) == layout.width]
+        named = any(map(is_text, above_numbers)) and not any(map(is_number, above_numbers))
+        return named or (len(cells) == layout.width and bool(words.source_and_target(cells)))
 
-def _has_bars_in_names(line: str) -> bool:
-    # As in "sp|P1|A sp|P2|B". With one each, it is more likely "7|New York|3".
-    bars = [token.strip("|").count("|") for token in line.split()[:2]]
-    return len(bars) == 2 and bars[0] == bars[1] > 1
-
-
-def _has_spaces_between_numbers(line: str) -> bool:
-    cells = line.split("\t")
-    return all(map(words.is_number, line.split())) and any(len(x.split()) > 1 for x in cells)
-
-
-def _table_start(rows: Sequence[Row], delimiter: str) -> int:
-    """The position of the header, or else of the first row of data, after any title."""
-    later = rows[len(rows) // 2 :]
-    widths = Counter(len(row.cells) for row in [*rows, *later])
-    width = max(widths, key=lambda size: (size > 1 or delimiter == SPACES, widths[size]))
-    typical = [row.cells for row in later if len(row.cells) == width]
-    numeric = [j for j in range(width) if _mostly([words.is_number(x[j]) for x in typical])]
-
-    def names_columns(cells: Sequence[str]) -> bool:
-        above_numbers = [cells[j] for j in numeric]
-        return words.is_text(above_numbers) and not any(map(words.is_number, above_numbers))
-
-    start, first_unmarked = None, None
-    after_title = True
-    for i, (line, cells) in enumerate(rows):
-        fits = len(cells) == width
-        if not fits and cells[0].startswith(("#", "%")):
-            continue
-        first_unmarked = i if first_unmarked is None else first_unmarked
-        if words.is_number(cells[0]) and not fits:
+    start = 0
+    for i, (line, cells) in enumerate(rows[:-1]):
+        below = rows[i + 1]
+        holds_numbers = len(cells) == layout.width and any(is_number(cells[j]) for j in numeric)
+        if is_number(cells[0]) or _lacks_corner(rows[i:], layout):
             break
-        if not fits or (width > 1 and _is_title(cells)):
-            # Between spaces, a title's words are cells, so only their number sets it apart.
-            after_title &= _is_title(cells) or delimiter == SPACES
-            continue
-        after_gap = i > 0 and line > rows[i - 1].line + 1
-        if words.source_and_target(cells):
-            if after_gap or after_title or (start == i - 1 and names_columns(rows[i - 1].cells)):
-                start = i
+        # A spreadsheet pads its titles. Between spaces, a title's words are cells.
+        is_title = (layout.width > 1 and not any(cells[1:])) or (
+            len(cells) != layout.width and (layout.delimiter == SPACES or below.line > line + 1)
+        )
+        # A header follows a gap, or a sparser row that names groups of columns.
+        is_set_off = below.line > line + 1 or (
+            not holds_numbers and sum(map(bool, below.cells)) > sum(map(bool, cells))
+        )
+        if (is_title and start == i) or (is_set_off and names_columns(below.cells)):
+            start = i + 1
+        elif words.source_and_target(cells) or (holds_numbers and is_number(cells[numeric[-1]])):
             break
-        if names_columns(cells):
-            start = i if after_gap or after_title else start
-        elif after_title and (after_gap or (0 in numeric and _is_title(rows[0].cells))):
-            start = i
-        after_title = False
-        if numeric and all(words.is_number(cells[j]) for j in numeric):
-            break
-    start = (first_unmarked or 0) if start is None else start
-    check_widths(rows[start : start + 1], width)
     return start
 
 
-def _is_title(cells: Sequence[str]) -> bool:
-    """Whether only the first cell is filled, with text: spreadsheets pad their titles."""
-    return not any(cells[1:]) and words.is_text(cells[:1])
+def _lacks_corner(rows: Sequence[Row], layout: Layout) -> bool:
+    """R's write.table leaves the column of row names out of the header."""
+    names = [row.cells[0] for row in rows[1:]]
+    is_short = len(rows[0].cells) == layout.width - 1 > 1 and layout.delimiter in " \t"
+    has_names = len(set(names)) == len(names) > 1 and rows[1].line == rows[0].line + 1
+    return is_short and has_names and all(map(is_text, rows[0].cells))

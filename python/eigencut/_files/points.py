@@ -1,135 +1,126 @@
-"""Tables of points: which row is the header, and which columns are coordinates."""
+"""Tables of points: which columns are coordinates, and which rows are complete."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from eigencut._errors import InputError, Remedy
 from eigencut._files import words
-from eigencut._files.table import Column, Table
+from eigencut._files.cells import is_number, is_whole
+from eigencut._files.footer import check_footer
+from eigencut._files.header import check_first_point, is_unsettled
+from eigencut._files.table import Table
+from eigencut._files.vertices import DROP
 
-# Fewer numbers than this count up by one too often by chance.
-_LEAST_COUNTED_ROWS = 5
+# Fewer numbers than these count up by one, rise, or differ too often by chance.
+_LEAST_COUNTED, _LEAST_RISING, _LEAST_DISTINCT = 5, 10, 20
+_MOST_CLASSES = 30
 # Unix times from 2001 to 2039, in seconds or milliseconds.
 _UNIX_TIME = re.compile(r"(1\d|2[01])\d{8}(\d{3})?")
-_YEAR = re.compile(r"(19|20)\d\d")
-_SUMMARIES = {"total", "totals", "sum", "grandtotal", "mean", "average"}
-_ADVICE = "to choose the coordinates, pass columns="
+_CHOOSE = Remedy("columns", ..., "to choose the coordinates")
 
 
-def read_point_table(
-    table: Table, columns: Sequence[Column] | None, header: bool | None
-) -> tuple[NDArray[Any], NDArray[Any] | None, list[str]]:
-    """The coordinates, the points' names if a column has them, and the columns left out."""
-    if _has_header(table) if header is None else header:
-        table.take_header()
-    else:
-        table.header = table.layout.comment_header()
-    if len(table) == 0:
-        raise ValueError("the file has no points")
-    if words.word(table[0][-1].as_py()) in _SUMMARIES:
-        table.reject(
-            len(table) - 1, "this looks like a row of totals or means, not a point; remove it"
-        )
+class Points(NamedTuple):
+    coordinates: NDArray[Any]  # NaN where a value is missing, if the options allow that.
+    names: NDArray[Any] | None = None  # From the table's column of ids, if it has one.
+    left_out: Sequence[str] = ()
 
-    filled = [j for j in range(table.width) if not table.is_empty(j)]
-    if columns is None:
-        chosen = [j for j in filled if _is_coordinate(table, j)]
-    else:
-        chosen = [table.find(column) for column in columns]
+
+def read_point_table(table: Table, missing: str) -> Points:
+    given = table.options.columns
+    chosen = (
+        [j for j in table.filled if _is_coordinate(table, j)]
+        if given is None
+        else list(map(table.find, given))
+    )
     if not chosen:
-        raise ValueError(f"no column holds coordinates; {_ADVICE}")
-    coordinates = table.numbers(chosen, _ADVICE)
-    if columns is None:
-        for j, values in zip(chosen, coordinates.T, strict=True):
-            if len(chosen) > 1 and (doubt := _doubt_about(table, j, values)):
-                raise ValueError(f"{table.describe(j)} {doubt}; {_ADVICE}")
-    others = [j for j in filled if j not in chosen]
-    return coordinates, _point_names(table, others), [table.describe(j) for j in others]
+        raise InputError("no column holds coordinates, so there are no points", _CHOOSE)
+    values = table.numbers(chosen, _CHOOSE)
+    table.reject_cells(np.isinf(values), chosen, "is not a finite number")
+    others = [j for j in table.filled if j not in chosen]
+    labels = [table.labels([j]) for j in others if table.kinds[j] == "text" or _is_id(table, j)]
+    if is_unsettled(table):
+        _check_commas_separate(table)
+        check_first_point(table, chosen, values)
+    check_footer(table, [names[codes[:, 0]] for codes, names in labels], values)
+    if missing == "refuse":
+        table.reject_cells(np.isnan(values), chosen, "is missing", DROP)
+    for at, j in enumerate(chosen if given is None and len(chosen) > 1 else []):
+        if table.kinds[j] == "whole" and (doubt := _doubt_about(table, chosen, at, values)):
+            raise InputError(f"{table.describe(j)} {doubt}", _CHOOSE)
+    distinct = (names for _, names in labels if len(names) == len(values))
+    return Points(values, next(distinct, None), [table.describe(j) for j in others])
 
 
-def _has_header(table: Table) -> bool:
-    first, *others = table.sample
-    later = others[len(others) // 2 :]
-    numeric = [j for j in range(table.width) if not words.is_text([x[j] for x in later])]
-    numbers = [j for j in numeric if words.is_number(first[j])]
-    named = [j for j in numeric if words.is_text([first[j]])]
-    if len(named) > len(numbers) or any(words.is_id(first[j]) for j in named):
-        return True
-    # pandas names its columns 0, 1, 2, and leaves its index without a name.
-    counted = [str(j) for j in range(table.width)]
-    if table.width > 1 and first == ["", *counted[:-1]]:
-        return True
-    has_fractions = not all(words.is_whole(cell) for cells in others for cell in cells)
-    numbered = first == counted and (table.width > 2 or (table.width == 2 and has_fractions))
-    titled = 0 not in numeric and words.is_id(first[0])
-    stepped = _could_name_steps([[cells[j] for j in numbers] for cells in table.sample])
-    if numbered or stepped or (titled and numbers) or (named and numbers):
-        table.reject(0, "this could be a header or a point; pass header=True or header=False")
-    _check_commas_separate(table)
-    return False
+def _is_id(table: Table, j: int) -> bool:
+    return table.header is not None and words.is_id(table.name(j))
 
 
-def _could_name_steps(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether the first row could be years, doses or wavelengths, above their measurements."""
-    first, *others = rows
-    if len(first) < 2 or not others or not all(cell.isdecimal() for cell in first):
-        return False
-    if not all(float(x) < float(y) for x, y in pairwise(first)):
-        return False
-    below = [cell for cells in others for cell in cells]
-    if all(map(_YEAR.fullmatch, first)) and not all(map(_YEAR.fullmatch, others[0])):
-        return True
-    return 2 * sum(map(words.is_fraction, below)) > len(below)
+def _is_coordinate(table: Table, j: int) -> bool:
+    if table.kinds[j] == "text":
+        # Among measurements, text such as "<LOD" is a broken cell however often it comes.
+        has_fractions = any(is_number(x) and not is_whole(x) for x in table.sampled(j))
+        return has_fractions and not table.is_annotation(j) and not table.is_typed
+    if table.is_annotation(j) and table.kinds[j] == "real":
+        raise InputError(f"{table.describe(j)} is named as a label but has fractions", _CHOOSE)
+    return not table.is_annotation(j)
 
 
 def _check_commas_separate(table: Table) -> None:
     """One name above "1,5" is the title of two columns, or the header of one."""
-    above = "".join(table.layout.preamble[-1:])
-    if table.layout.delimiter != "," or table.width != 2 or not re.fullmatch(r"\w[^,]*", above):
-        return
-    if all(x.lstrip("-").isdecimal() and y.isdecimal() for x, y in table.sample):
+    is_titled = re.search(r"^\w[^,\n]*\n\Z", table.comments, re.MULTILINE)
+    if (
+        is_titled
+        and table.kinds == ["whole"] * 2
+        and table.delimiter == ","
+        and not table.options.delimiter
+    ):
         table.reject(
             0,
-            "this could be two numbers or one with a decimal comma; "
-            "pass header=False for two, or write decimal points",
+            "this could be two numbers, or one with a decimal comma",
+            Remedy("delimiter", ",", "for two"),
+            Remedy("delimiter", ";", "for one"),
         )
 
 
-def _is_coordinate(table: Table, j: int) -> bool:
-    cells = table.sampled(j)
-    has_fractions = any(words.is_fraction(cell) and not cell.isalpha() for cell in cells)
-    if words.is_text(cells):
-        # Among measurements, text such as "<LOD" is a broken cell however often it comes.
-        return has_fractions and not table.is_annotation(j)
-    if not table.is_annotation(j):
-        return True
-    if has_fractions:
-        raise ValueError(f"{table.describe(j)} is named as a label but has fractions; {_ADVICE}")
-    return False
-
-
-def _doubt_about(table: Table, j: int, values: NDArray[Any]) -> str | None:
-    """Why a column of numbers might not be a coordinate."""
-    name, cells = words.word(table.header[j]) if table.header else "", table.sampled(j)
-    if name in ("x", "y", "z") or not all(map(words.is_whole, cells)):
+def _doubt_about(table: Table, chosen: list[int], at: int, points: NDArray[Any]) -> str | None:
+    """Why a column of whole numbers might identify or classify the points, and not measure them."""
+    j = chosen[at]
+    name = words.word(table.name(j))
+    is_axis = name in ("x", "y", "z") and "x" in map(words.word, table.header or [])
+    could_identify = bool(words.COULD_IDENTIFY.fullmatch(name))
+    is_outer = at in (0, len(chosen) - 1)
+    if is_axis or (len(chosen) > _MOST_CLASSES and not is_outer and not could_identify):
         return None
-    if len(values) >= _LEAST_COUNTED_ROWS and (np.diff(values) == 1).all():
+    values = points[np.isfinite(points[:, at]), at]
+    n, steps, distinct = len(values), np.diff(values), np.unique(values)
+    if (n >= _LEAST_COUNTED and (steps == 1).all()) or (n >= _LEAST_RISING and (steps > 0).all()):
         return "counts the rows, as an id would"
-    if name.endswith("id") and len(set(cells)) == len(cells):
+    if all(map(_UNIX_TIME.fullmatch, table.sampled(j))):
+        return "looks like timestamps"
+    stands_out = all(table.kinds[i] == "real" for i in chosen if i != j)
+    is_serial = n >= _LEAST_DISTINCT and (
+        (at == 0 and not name and stands_out) or distinct[0] > max(1e4, distinct[-1] / 2)
+    )
+    if len(distinct) == n and (could_identify or is_serial):
         return "could hold ids"
-    return "looks like timestamps" if all(map(_UNIX_TIME.fullmatch, cells)) else None
-
-
-def _point_names(table: Table, unused: Sequence[int]) -> NDArray[Any] | None:
-    """The first unused column that is named as an id or holds text, if no two cells are alike."""
-    for j in unused:
-        is_id = table.header and words.is_id(table.header[j])
-        if (is_id or words.is_text(table.sampled(j))) and len(table[j].unique()) == len(table):
-            return np.array(table[j].to_pylist(), dtype=object)
+    # The rows of a class often come together. Other columns of codes show that codes are data.
+    is_grouped = np.count_nonzero(steps) < len(distinct)
+    has_peers = any(_are_codes(points[:, i]) for i in range(min(len(chosen), 100)) if i != at)
+    if _are_codes(values) and (
+        could_identify or (is_outer and (is_grouped or stands_out or not (name or has_peers)))
+    ):
+        return "could hold classes"
     return None
+
+
+def _are_codes(values: NDArray[Any]) -> bool:
+    """Whether these are a few whole numbers from about 0, each of which comes several times."""
+    codes = np.unique(values[np.isfinite(values)])
+    is_few = 1 < len(codes) <= min(_MOST_CLASSES, len(values) / 5)
+    return is_few and not (codes % 1).any() and -1 <= codes[0] <= 2 and codes[-1] <= len(codes) + 2

@@ -2,108 +2,106 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from numpy.typing import NDArray
-
+from eigencut._errors import InputError, Remedy
 from eigencut._files import words
+from eigencut._files.edges import declares_edges, read_edges
+from eigencut._files.formats import TITLES
 from eigencut._files.graphs import read_adjacency
 from eigencut._files.matrices import read_npy
-from eigencut._files.source import File, Format, load, naming
-from eigencut._graph import Graph, Symmetrize
+from eigencut._files.networks import read_network
+from eigencut._files.options import Options
+from eigencut._files.points import Points, read_point_table
+from eigencut._files.source import File, Source, opened
+from eigencut._files.square import find_square, read_square
+from eigencut._files.table import Table
+from eigencut._graph import Graph
 
-if TYPE_CHECKING:
-    from eigencut._files.table import Table
-
-_FORMAT_NAMES = {"metis": "METIS", "dimacs": "DIMACS", "mtx": "Matrix Market", "npz": "SciPy .npz"}
 _EDGE_SUFFIXES = {".edges", ".edgelist", ".el", ".wel", ".konect", ".ncol"}
 # Two ends, a weight and a time.
 _WIDEST_EDGE_LIST = 4
 
 
-class Points(NamedTuple):
-    coordinates: NDArray[Any]
-    names: NDArray[Any] | None = None  # From the table's column of ids, if it has one.
-    left_out: Sequence[str] = ()
+@contextmanager
+def reading(file: File, options: Options) -> Iterator[Reader]:
+    with opened(file, options) as source:
+        if source.format not in (None, "table", "matrix", "xlsx", "parquet", "arff"):
+            yield Reader(source, options, None)
+            return
+        # Only tables pay for loading DuckDB.
+        from eigencut._files import containers, database
+        from eigencut._files.text import TextTable
+
+        with database.connected(options.n_threads) as connection:
+            table: Table
+            if source.format == "parquet":
+                table = containers.read_parquet(source.path, options, connection)
+            elif source.format == "arff":
+                table = containers.read_arff(source.path, options)
+            elif source.format == "xlsx":
+                text = containers.sheet_as_text(source.path, options.sheet)
+                table = TextTable(text, replace(options, delimiter="\t"), connection)
+            else:
+                table = TextTable(source.path, options, connection)
+            if not table.sample:
+                raise InputError("the table has no edges and no points")
+            yield Reader(source, options, table)
 
 
+@dataclass(frozen=True)
 class Reader:
-    """Call `graph` or `points`, once."""
+    source: Source
+    options: Options
+    table: Table | None
 
-    def __init__(
-        self,
-        file: File,
-        format: Format | None,
-        columns: Sequence[int | str] | None,
-        header: bool | None,
-        n_threads: int | None,
-    ) -> None:
-        if header is not None and not isinstance(header, bool):
-            raise ValueError(f"header must be True, False or None, but is {header!r}")
-        self.source = load(file, format)
-        self._columns: list[int | str] | None = None
-        if columns is not None:
-            self._columns = [columns] if isinstance(columns, str | int) else list(columns)
-        self._header = header
-        self._n_threads = n_threads
-
-    def graph(
-        self, weight: int | str | None, symmetrize: Symmetrize, names: bool
-    ) -> tuple[Graph, str]:
+    def graph(self) -> tuple[Graph, str]:
         """The graph, and a phrase on how it was read."""
-        with naming(self.source.name):
-            if self.source.format != "table":
-                if self._columns is not None or self._header is not None or names:
-                    raise ValueError("columns, header and names apply only to tables")
-                graph = read_adjacency(self.source, weight, symmetrize, self._n_threads)
-                return graph, _FORMAT_NAMES[self.source.format]
-            from eigencut._files.edges import read_edges
+        format, options = self.source.format, self.options
+        if self.table is not None:
+            square = find_square(self.table)
+            return (read_square(self.table, square), "matrix") if square else read_edges(self.table)
+        if format in (None, "npy"):
+            raise InputError("an .npy file holds points; use read_points")
+        if options.columns is not None or options.header is not None or options.names:
+            raise InputError("columns, header and names apply only to tables")
+        is_adjacency = format in ("metis", "dimacs", "mtx", "npz")
+        return (read_adjacency if is_adjacency else read_network)(self.source, options), TITLES[
+            format
+        ]
 
-            graph, weights = read_edges(
-                self._table,
-                weight=weight,
-                symmetrize=symmetrize,
-                columns=self._columns,
-                header=self._header,
-                names=names,
-                n_threads=self._n_threads,
-            )
-            return graph, f"edge list, {weights}"
-
-    def points(self) -> Points:
-        with naming(self.source.name):
-            if self.source.format == "npy":
-                return Points(read_npy(self.source.data, self._columns))
-            if self.source.format != "table":
-                raise ValueError(f"a {_FORMAT_NAMES[self.source.format]} file holds a graph")
-            from eigencut._files.points import read_point_table
-
-            return Points(*read_point_table(self._table, self._columns, self._header))
+    def points(self, missing: str, may_be_square: bool = False) -> Points:
+        format = self.source.format
+        if format == "npy":
+            return Points(read_npy(self.source.path.read_bytes(), self.options.columns, missing))
+        if self.table is None:
+            raise InputError(f"a {TITLES[format or 'table']} file holds a graph")
+        if not may_be_square and find_square(self.table):
+            remedy = Remedy("columns", ..., "if its rows are points after all")
+            raise InputError("this is a square matrix of a graph, which read_graph reads", remedy)
+        return read_point_table(self.table, missing)
 
     def content(self) -> Literal["edges", "points"] | None:
         """What the file holds, or None for a table that could hold either."""
-        if self.source.format != "table":
+        table = self.table
+        if table is None:
             return "points" if self.source.format == "npy" else "edges"
-        from eigencut._files.edges import declares_edges
-
-        with naming(self.source.name):
-            table = self._table
-        if self.source.suffix in _EDGE_SUFFIXES or declares_edges(table):
+        if self.source.suffix in _EDGE_SUFFIXES or declares_edges(table) or find_square(table):
             return "edges"
-        cells = [column[1:] or column for column in map(table.sampled, range(table.width))]
-        filled = [column for column in cells if any(column)]
-        numeric = [not words.is_text(column) for column in filled]
-        has_fractions = [not all(map(words.is_whole, column)) for column in filled]
-        if any(x and y for x, y in zip(numeric[:2], has_fractions, strict=False)):
+        given = self.options.columns
+        columns = table.filled if given is None else list(map(table.find, given))
+        kinds = [table.kinds[j] for j in columns]
+        measures = [j for j in columns if table.kinds[j] != "text" and not table.is_annotation(j)]
+        if "real" in kinds[:2] or len(measures) > _WIDEST_EDGE_LIST or len(kinds) == 1:
             return "points"
-        if sum(numeric) > _WIDEST_EDGE_LIST or len(filled) == 1:
-            return "points"
-        return "edges" if not any(numeric[:2]) and sum(numeric) <= 1 else None
-
-    @cached_property
-    def _table(self) -> Table:
-        from eigencut._files.table import Table
-
-        return Table(self.source.data, self._n_threads)
+        if kinds[:2] == ["text", "text"] and len(measures) <= 1:
+            return "edges"
+        n_real = kinds.count("real")
+        return (
+            "points"
+            if n_real > 1 and not words.likely_ends(table.header or []) and "text" in kinds[:2]
+            else None
+        )

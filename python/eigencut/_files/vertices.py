@@ -1,126 +1,138 @@
-"""From two columns of ids or names to vertex positions."""
+"""From two columns of ids or names to the positions of vertices."""
 
 from __future__ import annotations
 
+import re
+import unicodedata
+import warnings
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from eigencut._files import words
-from eigencut._files.cells import Cells, cast, first_true, to_numpy
+from eigencut._errors import InputWarning, Remedy
+from eigencut._files.cells import MISSING, is_number, is_whole, readings
 from eigencut._files.table import Table
+from eigencut._inputs import is_missing
 
-# Whole numbers written as floats, as numpy.savetxt writes them. "1.000" could be a thousand.
-_WHOLE_FLOAT = r"^-?(\d+[.,](00?|0{4,})|\d(\.\d+)?[eE][-+]\d+|0|[1-9]\d*)$"
+_ID = re.compile(r"0|-?[1-9]\d*")
 # A spreadsheet saves an id of 12 digits or more as 1.23457E+11, which merges vertices.
-_ROUNDED = r"^-?\d([.,]\d{1,9})?[eE]\+(1[1-9]|[2-9]\d)$"
-_AS_NAMES = "if the vertices have such names, pass names=True"
+_ROUNDED = re.compile(r"-?\d([.,]\d{1,9})?[eE]\+(1[1-9]|[2-9]\d)")
+_AS_NAMES = Remedy("names", True, "if vertices have such names")
+DROP = Remedy("missing", "drop", "to leave out such rows")
 
 
-class Vertices(NamedTuple):
-    sources: NDArray[Any]
-    targets: NDArray[Any]
-    names: NDArray[Any]
+class Ends(NamedTuple):
+    sides: list[NDArray[Any]]  # The sources and the targets: ids, or positions in `names`.
+    names: NDArray[Any] | None = None
+    lacking: NDArray[np.bool_] | None = None  # The rows that lack an end.
 
 
-def number_vertices(table: Table, ends: tuple[int, int], as_names: bool) -> Vertices:
-    """Numbers take their positions in ascending order, and text in order of appearance."""
-    if not as_names and (ids := _as_ids(table, ends)) is not None:
-        return _rank_ids(ids)
-    vertices = _number_names(table[ends[0]], table[ends[1]])
-    _check_none_is_missing(table, ends)
-    if not as_names:
-        _check_names_are_meant(table, ends, vertices)
-    return vertices
+def read_ends(table: Table, ends: Sequence[int]) -> Ends:
+    as_names = table.options.names
+    ids = [x for j in ends if not as_names and (x := table.ids(j)) is not None]
+    if len(ids) == 2:
+        return Ends(ids)
+    codes, names = table.labels(ends)
+    cells = names.tolist()
+
+    def reject(is_bad: Any, cause: str, *remedies: Remedy) -> None:
+        bad = np.fromiter(map(is_bad, cells), bool, len(cells)) & ~absent
+        if bad.any():
+            table.reject_cells(bad[codes], ends, cause, *remedies)
+
+    is_absent: Any = is_missing if table.is_typed else ({""} if as_names else MISSING).__contains__
+    absent = np.fromiter(map(is_absent, cells), bool, len(cells))
+    lacking = absent[codes].any(axis=1) if absent.any() else None
+    if lacking is not None and table.options.missing == "refuse":
+        could_be_names = not table.is_typed and any(names[absent])
+        row, at = divmod(int(absent[codes].argmax()), 2)
+        shown = f"{cells[codes[row, at]]!r} says that " * could_be_names
+        cause = f"{shown}the vertex in {table.describe(ends[at])} is missing"
+        table.reject(row, cause, DROP, *[_AS_NAMES] * could_be_names)
+    if as_names:
+        return Ends(
+            list(codes.T),
+            names if not table.is_typed else names.astype(str).astype(object),
+            lacking,
+        )
+
+    kinds = {table.kinds[j] for j in ends}
+    if "text" not in kinds or "real" in kinds:
+        texts = ["0" if gone else str(x) for x, gone in zip(cells, absent, strict=True)]
+        cells = texts
+        reject(_ROUNDED.fullmatch, "has lost digits; save the ids in full")
+        if "text" in kinds:
+            reject(lambda x: is_number(x) and not is_whole(x), "is not a vertex", _AS_NAMES)
+        else:
+            reject(
+                lambda x: not is_whole(x) and not re.fullmatch(r"0x\w+", x),
+                "is not a whole number; points need read_points, or the cluster command",
+                _AS_NAMES,
+            )
+            if (whole := _as_ids(texts)) is not None:
+                return Ends(list(whole[codes.T]), None, lacking)
+    if not table.is_typed:
+        if ends[0] == 0 and re.search("\0[#%]", "\0" + "\0".join(cells)):
+            is_target = np.bincount(codes[:, 1], minlength=len(cells)) > 0
+            if not any(x.startswith(("#", "%")) for x in names[is_target]):
+                marked = np.array([x.startswith(("#", "%")) for x in cells]) & ~absent
+                if marked.any():
+                    cause = "this could be a comment or an edge, as no space follows its mark"
+                    table.reject(int(marked[codes[:, 0]].argmax()), cause, _AS_NAMES)
+        repeats = (names == table.name(ends[0]))[codes[:, 0]] & (names == table.name(ends[1]))[
+            codes[:, 1]
+        ]
+        if table.header and repeats.any():
+            table.reject(int(repeats.argmax()), "this repeats the header", _AS_NAMES)
+        _warn_of_twins(cells, codes)
+    return Ends(list(codes.T), names, lacking)
 
 
-def _as_ids(table: Table, ends: tuple[int, int]) -> NDArray[Any] | None:
-    """The two columns as integers, unless that would lose something."""
-    if not all(words.is_number(table.sample[0][j]) for j in ends):
-        return None
-    columns = [table[j] for j in ends]
-    for dtype in np.int32, np.int64:
-        if (ids := cast(columns, dtype, table.n_threads)) is not None:
-            return ids
-    for j in ends:
-        if pc.any(rounded := pc.match_substring_regex(table[j], _ROUNDED)).as_py():
-            table.reject_cell(first_true(rounded), j, "has lost digits; save the ids in full")
-    if not all(pc.all(pc.match_substring_regex(x, _WHOLE_FLOAT)).as_py() for x in columns):
-        return None
-    with_points = [pc.replace_substring(cells, ",", ".") for cells in columns]
-    floats = cast(with_points, np.float64, table.n_threads)
-    if floats is None or np.abs(floats).max() >= 2**53 or (floats % 1).any():
-        return None
-    return floats.astype(np.int64)
+def _as_ids(cells: list[str]) -> NDArray[np.int64] | None:
+    """Whole numbers as integers, unless that would lose something. 007 is not 7."""
+    ids = []
+    for cell in cells:
+        if _ID.fullmatch(cell):
+            ids.append(int(cell))
+        elif re.match(r"-?0\w", cell) or abs(value := min(readings(cell).values())) >= 2**53:
+            return None
+        else:
+            ids.append(int(value))
+    return np.array(ids, np.int64) if max(map(abs, ids)) < 2**63 else None
 
 
-def _rank_ids(ends: NDArray[Any]) -> Vertices:
-    least, most = int(ends.min()), int(ends.max())
-    if most - least >= ends.size:  # A slot for each id would take more room than the edges.
-        buffers = [None, pa.py_buffer(ends.astype(np.int64, copy=False))]
-        codes, distinct = _encode([pa.Array.from_buffers(pa.int64(), ends.size, buffers)])
-        ids = np.from_dlpack(distinct)
-        return _reordered(codes, ids, np.argsort(ids))
-    if least != 0:
-        ends -= least
+def _warn_of_twins(names: list[str], codes: NDArray[Any]) -> None:
+    """A name that appears once, and is another but for its case, width or final stop."""
+    keys = unicodedata.normalize("NFKC", "\0".join(names)).casefold().replace(".\0", "\0")
+    keys = keys.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("\N{EN DASH}", "-")
+    folded = keys.removesuffix(".").split("\0")
+    if len(set(folded)) == len(folded):
+        return
+    counts = np.bincount(codes.ravel())
+    seen: dict[str, int] = {}
+    for i, key in enumerate(folded):
+        if (j := seen.setdefault(key, i)) != i and len(key) > 1 and min(counts[[i, j]]) == 1:
+            cause = f"{names[j]!r} and {names[i]!r} are two vertices, but may be one"
+            remedy = Remedy("names", True, "if they do differ")
+            return warnings.warn(InputWarning(cause, remedy), stacklevel=7)
+
+
+def rank(sides: Sequence[NDArray[Any]]) -> tuple[list[NDArray[Any]], NDArray[np.int64]]:
+    """Each id's position among the distinct ids, and those in ascending order."""
+    least, most = min(int(x.min()) for x in sides), max(int(x.max()) for x in sides)
+    if most - least >= 2 * len(sides[0]):  # A slot for each id would take more room than the edges.
+        ids, positions = np.unique(np.concatenate(sides).astype(np.int64), return_inverse=True)
+        return np.split(positions, len(sides)), ids
+    sides = [
+        x if least == 0 else np.subtract(x, least, dtype=np.promote_types(x.dtype, np.int32))
+        for x in sides
+    ]
     present = np.zeros(most - least + 1, bool)
-    for side in ends:
+    for side in sides:
         present[side] = True
         if present.all():
-            break
-    else:
-        ends = (np.cumsum(present, dtype=np.int32) - 1)[ends]
-    return Vertices(ends[0], ends[1], np.flatnonzero(present) + least)
-
-
-def _number_names(sources: Cells, targets: Cells) -> Vertices:
-    codes, distinct = _encode(sources.chunks + targets.chunks)
-    appearances = codes.reshape(2, -1).T.ravel()
-    first = np.full(len(distinct), len(codes))
-    np.minimum.at(first, appearances, np.arange(len(codes)))
-    return _reordered(codes, np.array(distinct.to_pylist(), dtype=object), np.argsort(first))
-
-
-def _encode(chunks: list[Any]) -> tuple[NDArray[Any], Any]:
-    encoded = pa.chunked_array(chunks).dictionary_encode()
-    codes = to_numpy(pa.chunked_array([chunk.indices for chunk in encoded.chunks]))
-    return codes, encoded.chunks[-1].dictionary
-
-
-def _reordered(codes: NDArray[Any], names: NDArray[Any], order: NDArray[Any]) -> Vertices:
-    position = np.empty(len(order), np.int32)
-    position[order] = np.arange(len(order))
-    sources, targets = position[codes].reshape(2, -1)
-    return Vertices(sources, targets, names[order])
-
-
-def _check_none_is_missing(table: Table, ends: tuple[int, int]) -> None:
-    for j in ends:
-        lengths = to_numpy(pc.binary_length(table[j]))
-        if not lengths.all():
-            table.reject(int(lengths.argmin()), f"the vertex in {table.describe(j)} is missing")
-
-
-def _check_names_are_meant(table: Table, ends: tuple[int, int], vertices: Vertices) -> None:
-    """Refuse text that is more likely a broken id, a coordinate, a comment or a second header."""
-    if all(2 * sum(map(words.is_number, table.sampled(j))) > len(table.sample) for j in ends):
-        for j in ends:
-            stray = pc.invert(pc.match_substring_regex(table[j], r"^-?\d+$"))
-            if pc.any(stray).as_py():
-                advice = f"for coordinates use read_points, and {_AS_NAMES}"
-                table.reject_cell(first_true(stray), j, f"is not a whole number; {advice}")
-    line = table.find_marked_line()
-    has_tags = pc.any(pc.match_substring_regex(table[ends[1]], "^[#%]")).as_py() if line else False
-    if line and not has_tags:
-        raise ValueError(
-            f"line {line}: this could be a comment or an edge; "
-            f"put a space after a comment's mark or, {_AS_NAMES}"
-        )
-    if table.header:
-        is_source, is_target = (vertices.names == table.header[j] for j in ends)
-        repeats = is_source[vertices.sources] & is_target[vertices.targets]
-        if repeats.any():
-            table.reject(int(repeats.argmax()), f"this repeats the header; {_AS_NAMES}")
+            return list(sides), np.arange(least, most + 1)
+    positions = np.cumsum(present, dtype=np.int32) - 1
+    return [positions[x] for x in sides], np.flatnonzero(present) + least

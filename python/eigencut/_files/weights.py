@@ -1,80 +1,100 @@
-"""Which column of an edge list holds the weights."""
+"""Which column of an edge list holds the weights, and whether they are similarities."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from eigencut._errors import InputError, Remedy
 from eigencut._files import words
-from eigencut._files.table import Column, Table
+from eigencut._files.options import Column
+from eigencut._files.table import Table
 
 _NOT_WEIGHTS = words.TIMES | {"t", "key", "start", "end"}
 # Years, dates written as 20240131, and Unix times from 1973 on, in seconds up to nanoseconds.
 _TIME_RANGES = ((1800, 2100), (18000101, 21001231), (1e8, 1e19))
-# Enough values to show what a column mostly holds.
-_SAMPLE_SIZE = 1000
+# Enough values to show what a column mostly holds, and that it does not rise by chance.
+_SAMPLE_SIZE, _LEAST_RISES = 1000, 8
+IGNORE = Remedy("weight", None, "to ignore it")
+INVERT = Remedy("weight", "inverse", "for 1 / distance")
 
 
-def read_weights(
-    table: Table, ends: tuple[int, int], weight: Column | None, is_konect: bool
-) -> tuple[NDArray[Any] | None, str]:
-    """The weights, if there are any, and a phrase on where they came from."""
-    column = _weight_column(table, ends, weight, is_konect)
-    if column is None:
-        return None, "unweighted"
-    weights = table.numbers([column], "to ignore the column, pass weight=None").ravel()
-    if weights.min() < 0:
-        cause = "is negative, but weights are similarities; to ignore them, pass weight=None"
-        table.reject_cell(int(np.argmax(weights < 0)), column, cause)
-    if weight == "auto" and table.header is None and not is_konect:
-        above = table.layout.comment_header()
-        if look_like_times(weights) or (above and words.word(above[column]) in words.TIMES):
-            raise ValueError(
-                f"column {column} looks like timestamps; "
-                f"pass weight=None to ignore it, or weight={column} if it holds weights"
-            )
-    return weights, f"weights from {table.describe(column)}"
+def find_weights(table: Table, ends: Sequence[int], is_konect: bool) -> int | None:
+    weight, given = table.options.weight, table.options.columns or ()
+    if weight is None:
+        return None
+    if weight not in ("auto", "inverse") or len(given) == 3:
+        column = table.find(given[2] if weight in ("auto", "inverse") else weight)
+        if column in ends:
+            raise InputError(f"{table.describe(column)} holds vertices; positions count from 0")
+        return column
+    others = [j for j in table.filled if j not in ends]
+    names = {j: words.word(table.name(j)) for j in others}
+    named = [j for known in words.WEIGHTS for j in others if names[j] == known]
+    distances = [j for j in others if words.is_distance(names[j])]
+    numeric = [
+        j
+        for j in others
+        if table.kinds[j] != "text" and not table.is_annotation(j) and names[j] not in _NOT_WEIGHTS
+    ]
+    if weight == "inverse":
+        if len(found := distances or named[:1] or numeric) != 1:
+            remedy = Remedy("columns", ..., "for the two ends and then the distances")
+            raise InputError(f"{len(found) or 'no'} columns could hold distances", remedy)
+        return found[0]
+    if named or (is_konect and others):
+        return table.find(table.name(named[0])) if named else others[0]
+    if any(x.startswith(("{'", '{"')) for j in others for x in table.sampled(j)):
+        cause = "the edges have networkx's attribute dictionaries, unlike write_weighted_edgelist's"
+        raise InputError(cause, IGNORE)
+    if not numeric:
+        return None
+    j = numeric[0]
+    if table.header is None and len(others) == 1 and j > max(ends):
+        if look_like_times(table.numbers([j], IGNORE).ravel()):
+            remedies = IGNORE, Remedy("weight", j, "if they are similarities")
+            raise InputError(f"{table.describe(j)} looks like timestamps", *remedies)
+        return j
+    if distances:
+        cause = f"{table.describe(distances[0])} holds distances, but weights are similarities"
+        raise InputError(cause, INVERT, IGNORE)
+    # A column of times is never the one to suggest.
+    numeric.sort(key=lambda j: look_like_times(table.numbers([j], IGNORE).ravel()))
+    cause = f"{' or '.join(map(table.describe, numeric[:3]))} could hold weights"
+    remedies = choose_for_distances(table.name(numeric[0]) or numeric[0])
+    raise InputError(cause, remedies[1], *remedies[: len(numeric) == 1], IGNORE)
+
+
+def read_weights(table: Table, column: int, is_loop: NDArray[np.bool_] | None) -> NDArray[Any]:
+    """A column as similarities, with NaN for those that are missing."""
+    values = table.numbers([column])
+    table.reject_cells(values < 0, [column], "is negative, but weights are similarities")
+    if is_loop is None:
+        return values.ravel()
+    table.reject_cells((values.ravel() == 0) & ~is_loop, [column], "has no inverse")
+    return inverted(values.ravel())
+
+
+def inverted(distances: NDArray[Any]) -> NDArray[Any]:
+    """Similarities, in which 0 still means no edge."""
+    with np.errstate(over="ignore"):
+        return np.divide(1, distances, np.zeros(distances.shape), where=distances != 0)  # type: ignore[no-any-return]
+
+
+def choose_for_distances(column: Column) -> tuple[Remedy, Remedy]:
+    return (
+        Remedy("weight", "inverse", "if it holds distances"),
+        Remedy("weight", column, "if it holds similarities"),
+    )
 
 
 def look_like_times(values: NDArray[Any]) -> bool:
-    """Whether most do: an unknown time is often written as 0."""
+    """Whether most are dates (an unknown one is often 0), or whole numbers that never fall."""
     sample = values[:: len(values) // _SAMPLE_SIZE + 1]
+    steps = np.diff(sample)
+    if (steps >= 0).all() and (steps > 0).sum() >= _LEAST_RISES and not (sample % 1).any():
+        return True
     return any(np.mean((first <= sample) & (sample <= last)) > 0.5 for first, last in _TIME_RANGES)
-
-
-def _weight_column(
-    table: Table, ends: tuple[int, int], weight: Column | None, is_konect: bool
-) -> int | None:
-    if weight is None:
-        return None
-    if weight != "auto":
-        column = table.find(weight)
-        if column in ends:
-            raise ValueError(f"{table.describe(column)} holds vertices; positions count from 0")
-        return column
-    others = [j for j in range(table.width) if j not in ends and not table.is_empty(j)]
-    if is_konect:
-        return others[0] if others else None
-    if table.header:
-        names = {j: words.word(table.header[j]) for j in others}
-        for known in words.WEIGHTS:
-            if found := [j for j in others if names[j] == known]:
-                return table.find(table.header[found[0]])
-        others = [j for j in others if not table.is_annotation(j) and names[j] not in _NOT_WEIGHTS]
-    elif any(cell.startswith(("{'", '{"')) for j in others for cell in table.sampled(j)):
-        raise ValueError(
-            "the edges have networkx's attribute dictionaries; "
-            "save them with write_weighted_edgelist, or pass weight=None"
-        )
-    numeric = [j for j in others if not words.is_text(table.sampled(j))]
-    if not numeric:
-        return None
-    if table.header is None and others == [2]:
-        return 2
-    example = table.header[numeric[0]] if table.header else numeric[0]
-    raise ValueError(
-        f"{' or '.join(map(table.describe, numeric[:3]))} could hold weights; "
-        f"pass weight={example!r} to use it as a similarity, or weight=None"
-    )

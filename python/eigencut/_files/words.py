@@ -1,12 +1,25 @@
-"""What the cells of a table look like, and what its column names mean."""
+"""What the names of columns and rows mean."""
 
 import re
 from collections.abc import Sequence
 
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf|infinity)", re.I)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d")
-_STARTS_AS_NUMBER = re.compile(r"\W{0,2}\d")
-_MISSING = {"", "na", "n/a", "#n/a", "null", "none", "?", "-"}
+WEIGHTS = "weight weights edgeweight w similarity strength value count".split()
+_DISTANCE = re.compile(r"dist(ance)?|length|cost|dissimilarity|duration|traveltime|^(km|miles)$")
+_MOMENTS = {"timestamp", "date", "datetime", "unixtime", "year"}
+# In an edge list these say when; in a table of points most could be measurements.
+TIMES = _MOMENTS | {"time", "month", "day", "ts"}
+ROW_IDS = {"", "id", "idx", "index", "unnamed0", "rowid", "edge", "edgeid", "no", "nr", "row"}
+_IDS = ROW_IDS | {"name", "vertex", "node"}
+_CLASSES = {"label", "labels", "class", "cluster", "target", "category", "group", "type", "kind"}
+_ID_NAME = re.compile(r"[\W_][iI][dD]$|[a-z]I[dD]$|^[iI][dD][\W_]|^Unnamed: 0\.\d+$")
+_LABEL_NAME = re.compile(r"[\W_](label|class|cluster)$", re.IGNORECASE)
+# Whole numbers under such names may identify, and not measure.
+COULD_IDENTIFY = re.compile(
+    r".*(id|code|key)|zip|num|number|serial|sample|subject|patient|case|obs|record|species|variety"
+)
+# Rows that sum up the others. People are called Max and Min too, so those prove nothing.
+SUMMARY = re.compile(r"((grand|sub)?totals?|sum|mean|average|avg|median|sd|std|stdev|variance)")
+STATISTIC = re.compile(rf"{SUMMARY.pattern}|min(imum)?|max(imum)?|count|n|sem?|var|cv|std\w+|\d\d")
 
 _KIND_OF_END = r"((?:node|n|vertex)?(?:id|name)?)"
 _SOURCE = re.compile(r"(?:source|src|from|origin|start(?=.*id$))" + _KIND_OF_END)
@@ -14,52 +27,26 @@ _TARGET = re.compile(r"(?:target|tgt|dst|dest|destination|to|end(?=.*id$))" + _K
 _END_PAIRS = {("u", "v"), ("i", "j"), ("row", "col"), ("row", "column"), ("head", "tail")}
 _PAIR_ENDINGS = {("0", "1"), ("1", "2"), ("a", "b")}
 _VERTEX_WORDS = {"node", "vertex", "id", "nodeid", "name", "user", "gene", "protein"}
-
-WEIGHTS = ("weight", "weights", "edgeweight", "w", "similarity", "strength", "value", "count")
-_MOMENTS = {"timestamp", "date", "datetime", "unixtime"}
-# In an edge list these say when; in a table of points most could be measurements.
-TIMES = _MOMENTS | {"time", "year", "month", "day", "ts"}
-ROW_IDS = {"", "id", "idx", "index", "unnamed0", "rowid", "edge", "edgeid"}
-_IDS = ROW_IDS | {"name", "vertex", "node"}
-_CLASSES = {"label", "labels", "class", "cluster", "target", "category", "group", "type", "kind"}
-_ID_NAME = re.compile(r"[\W_][iI][dD]$|[a-z]I[dD]$|^[iI][dD][\W_]|^Unnamed: 0\.\d+$")
-_LABEL_NAME = re.compile(r"[\W_](label|class|cluster)$", re.I)
-
-
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
-
-
-def is_whole(cell: str) -> bool:
-    """Whether a cell could be an id: an integer, perhaps written as a float."""
-    return is_number(cell) and float(cell.replace(",", ".")).is_integer()
-
-
-def is_fraction(cell: str) -> bool:
-    return is_number(cell) and not is_whole(cell)
-
-
-def is_date(cell: str) -> bool:
-    return _DATE.match(cell) is not None
-
-
-def is_missing(cell: str) -> bool:
-    return cell.lower() in _MISSING
-
-
-def is_text(cells: Sequence[str]) -> bool:
-    """Whether a column holds words or dates. "12 kg" is not text, but a number gone wrong."""
-    filled = [cell for cell in cells if not is_missing(cell)]
-    numeric = sum(
-        is_number(cell) or bool(_STARTS_AS_NUMBER.match(cell) and not is_date(cell))
-        for cell in filled
-    )
-    return 2 * numeric < len(filled)
+# Two of these name two kinds of vertex. A role, such as "friend", is of the other column's kind.
+KINDS = set(
+    "user customer client member person student patient author actor reviewer movie film item "
+    "product book song track artist game paper article document doc word term tag topic group "
+    "event course business company venue store order drug disease gene plant pollinator".split()
+)
+ROLE = re.compile(
+    r"friend|neighbo|follow|parent|child|manager|boss|send|receiv|recipient|cit(ing|ed)|partner|"
+    r"other|call|from|^to|source|target|src|dst|start|end|origin|dest|next|^.?$"
+)
 
 
 def word(name: str) -> str:
-    """A column name without its case, spaces and punctuation."""
+    """A name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", name.casefold())
+
+
+def stem(name: str) -> str:
+    """The thing that a column of ids is about: "movie" for movieId."""
+    return re.sub(r"^id|(id|no|number|s)$|\d", "", word(name))
 
 
 def is_id(name: str) -> bool:
@@ -67,7 +54,12 @@ def is_id(name: str) -> bool:
 
 
 def is_annotation(name: str) -> bool:
+    """Whether a column with this name tells rows apart, and so measures nothing."""
     return is_id(name) or word(name) in _CLASSES | _MOMENTS or bool(_LABEL_NAME.search(name))
+
+
+def is_distance(name: str) -> bool:
+    return _DISTANCE.search(word(name)) is not None
 
 
 def source_and_target(header: Sequence[str]) -> tuple[int, int] | None:
@@ -77,23 +69,25 @@ def source_and_target(header: Sequence[str]) -> tuple[int, int] | None:
     targets = [(j, x[1]) for j, x in enumerate(map(_TARGET.fullmatch, names)) if x]
     # An id goes with an id, and a name with a name.
     pairs = [(kind != other, i, j) for i, kind in sources for j, other in targets]
-    if pairs:
-        return min(pairs)[1:]
-    return _numbered_pair(names, _VERTEX_WORDS)
+    return min(pairs)[1:] if pairs else _pair(names, _VERTEX_WORDS, set())
 
 
 def likely_ends(header: Sequence[str]) -> tuple[int, int] | None:
     """Two columns named as ends often are, but as vertices or coordinates might be too."""
     names = [word(name) for name in header]
-    for j in range(len(names) - 1):
-        if (names[j], names[j + 1]) in _END_PAIRS:
-            return j, j + 1
-    return _numbered_pair(names, {name[:-1] for name in names if name[:-1].isalpha()})
+    kinds = [j for j, name in enumerate(header) if stem(name) in KINDS]
+    pair = _pair(names, {name[:-1] for name in names if name[:-1].isalpha()}, _END_PAIRS)
+    return pair or ((kinds[0], kinds[1]) if len(kinds) == 2 else None)
 
 
-def _numbered_pair(names: Sequence[str], stems: set[str]) -> tuple[int, int] | None:
+def _pair(names: list[str], stems: set[str], pairs: set[tuple[str, str]]) -> tuple[int, int] | None:
+    """Two neighbours, in either order, that are a known pair or differ as node1 and node2 do."""
     for j in range(len(names) - 1):
-        first, second = names[j : j + 2]
-        if first[:-1] == second[:-1] in stems and (first[-1:], second[-1:]) in _PAIR_ENDINGS:
-            return j, j + 1
+        for ends in (j, j + 1), (j + 1, j):
+            first, second = names[ends[0]], names[ends[1]]
+            numbered = (
+                first[:-1] == second[:-1] in stems and (first[-1], second[-1]) in _PAIR_ENDINGS
+            )
+            if numbered or (first, second) in pairs:
+                return ends
     return None

@@ -7,8 +7,9 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from eigencut._errors import ConvergenceError
-from eigencut.cli.arguments import in_option_terms, parse_arguments
+from eigencut._errors import Complaint, ConvergenceError
+from eigencut.cli.arguments import parse_arguments
+from eigencut.cli.flags import as_flag
 
 _INTERRUPTED = 130  # What a shell reports for Ctrl-C.
 
@@ -30,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         _complain("error", f"{error.filename}: {error.strerror}" if error.filename else error)
     except (ValueError, ConvergenceError, ImportError, MemoryError) as error:
-        _complain("error", str(error) or "out of memory")
+        _complain("error", error if str(error) else "out of memory")
     except KeyboardInterrupt:
         return _INTERRUPTED
     else:
@@ -39,5 +40,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _complain(kind: str, cause: object) -> None:
-    line = " ".join(in_option_terms(str(cause)).splitlines())
+    message = cause.message(as_flag) if isinstance(cause, Complaint) else str(cause)
+    line = " ".join(message.splitlines())
     print(f"eigencut: {kind}: {line}", file=sys.stderr)

@@ -6,13 +6,16 @@ import warnings
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import eigencut as ec
-from eigencut._arguments import integer
+from eigencut._arguments import INDEX_LIMIT, integer
+from eigencut.cli import flags
+from eigencut.cli.arguments import given
 from eigencut.cli.problem import Problem, run_options
 
 # As many numbers as fit on a line of the summary.
@@ -26,18 +29,19 @@ class Answer:
     fields: dict[str, Any]  # For --json.
     table: dict[str, NDArray[Any]]  # For --output.
     panels: list[Callable[[Any], object]]  # For --plot: each draws on the axes that it is given.
+    labels: Any = None  # One for each vertex, if the command groups them.
 
 
 def cut(problem: Problem, options: Namespace) -> Answer:
-    found = ec.spectral_cut(
-        problem.graph,
-        options.objective,
-        refine=not options.no_refine,
-        certify=options.certify,
-        **run_options(options),
-    )
+    found = ec.spectral_cut(problem.graph, **_arguments(options))
+    verdict = found._summary()
+    if found.n_components > 1:
+        verdict = (
+            f"{ec.Cut._summary(found)}; the graph has {found.n_components:,} components; "
+            "to cut within one, pass --largest-component"
+        )
     summary = [
-        f"cut: {found._summary().replace('largest_component()', '--largest-component')}",
+        f"cut: {verdict}",
         f"bounds: {found.lower_bound:.4g} <= optimum <= {found.value:.4g} "
         f"<= {found.upper_bound:.4g} (Cheeger's guarantee)",
     ]
@@ -53,13 +57,21 @@ def cut(problem: Problem, options: Namespace) -> Answer:
 
 
 def partition(problem: Problem, options: Namespace) -> Answer:
-    found = ec.partition(
-        problem.graph,
-        integer("-k", options.k),
-        options.imbalance,
-        options.balance,
-        **run_options(options),
-    )
+    arguments = _arguments(options)
+    if "n_parts" in arguments:
+        _check_k(arguments["n_parts"], problem.graph.n_vertices)
+    if "initial" in arguments:
+        arguments["initial"] = np.loadtxt(arguments["initial"], int, ndmin=1)
+    loads, balance = problem.graph.vertex_weights, arguments.get("balance", "auto")
+    if loads is not None and isinstance(balance, int):
+        columns = loads.reshape(len(loads), -1).T
+        arguments["balance"] = columns[integer("--balance", balance, 0, len(columns) - 1)]
+    elif loads is not None and loads.ndim > 1 and balance == "auto":
+        raise ValueError(
+            f"the file gives each vertex {loads.shape[1]} weights; pass --balance vertices or "
+            "--balance volume, or --balance 0 for the first weight"
+        )
+    found = ec.partition(problem.graph, **arguments)
     summary = [
         f"partition: {found.n_parts:,} parts of {_sizes(found.labels)} vertices",
         f"cut weight {found.cut_weight:.6g}, imbalance {found.imbalance:.2%} in {found.balance}",
@@ -70,9 +82,11 @@ def partition(problem: Problem, options: Namespace) -> Answer:
 
 
 def cluster(problem: Problem, options: Namespace) -> Answer:
-    k: Any = options.k if options.k == "auto" else integer("-k", options.k)
-    found = ec.cluster(problem.graph, k, options.method, **run_options(options))
-    score = ec.score(problem.graph, found.labels, n_threads=options.threads)
+    arguments: dict[str, Any] = {"n_clusters": "auto"} | _arguments(options)
+    if (k := arguments["n_clusters"]) != "auto":
+        _check_k(k, problem.graph.n_vertices)
+    found = ec.cluster(problem.graph, **arguments)
+    score = ec.score(problem.graph, found.labels, n_threads=arguments.get("n_threads"))
     bound = (
         "" if found.lower_bound is None else f" (the optimum is at least {found.lower_bound:.4g})"
     )
@@ -97,8 +111,12 @@ def cluster(problem: Problem, options: Namespace) -> Answer:
 
 
 def embed(problem: Problem, options: Namespace) -> Answer:
-    k = integer("-k", options.k, 1, problem.graph.n_vertices - 1)
-    found = ec.eigenpairs(problem.graph, k + 1, options.matrix, **run_options(options))
+    arguments: dict[str, Any] = {"k": 2, "matrix": "random_walk"} | _arguments(options)
+    k, matrix = (
+        integer("-k", arguments.pop("k"), 1, problem.graph.n_vertices - 1),
+        arguments["matrix"],
+    )
+    found = ec.eigenpairs(problem.graph, k + 1, **arguments)
     n_components = ec.connected_components(problem.graph).max() + 1
     if n_components > 1:
         warnings.warn(
@@ -107,30 +125,33 @@ def embed(problem: Problem, options: Namespace) -> Answer:
             stacklevel=1,
         )
     values, rows = found.values[1:], found.vectors[:, 1:]
+    listed = problem.for_each_row(rows)
     return Answer(
-        [f"embedding: {k:,} coordinates, of the {options.matrix} eigenvalues {_listed(values)}"],
+        [f"embedding: {k:,} coordinates, of the {matrix} eigenvalues {_listed(values)}"],
         {
-            "matrix": options.matrix,
+            "matrix": matrix,
             "eigenvalues": values,
-            "vertices": problem.names,
-            "embedding": rows,
+            "vertices": problem.row_names,
+            "embedding": listed,
         },
-        {"vertex": problem.names} | {f"x{j + 1}": rows[:, j] for j in range(k)},
+        {"vertex": problem.row_names} | {f"x{j + 1}": listed[:, j] for j in range(k)},
         [lambda ax: ec.plot.points(rows[:, :2], ax=ax).set_title("spectral embedding")],
     )
 
 
 def spectrum(problem: Problem, options: Namespace) -> Answer:
     n = problem.graph.n_vertices
-    k = min(_DEFAULT_EIGENVALUES, n) if options.k is None else integer("-k", options.k, 1, n)
-    found = ec.eigenpairs(problem.graph, k, options.matrix, **run_options(options))
+    arguments: dict[str, Any] = {"k": min(_DEFAULT_EIGENVALUES, n)} | _arguments(options)
+    k = integer("-k", arguments["k"], 1, n)
+    matrix = arguments.get("matrix", signature(ec.eigenpairs).parameters["matrix"].default)
+    found = ec.eigenpairs(problem.graph, **arguments)
     return Answer(
         [
-            f"{options.matrix} eigenvalues: {_listed(found.values)}",
+            f"{matrix} eigenvalues: {_listed(found.values)}",
             f"solver {found.solver}, largest residual {found.residuals.max():.2g}",
         ],
         {
-            "matrix": options.matrix,
+            "matrix": matrix,
             "eigenvalues": found.values,
             **_fields(found, "residuals solver"),
         },
@@ -149,8 +170,18 @@ def _labelling(
     fields: dict[str, Any],
     panels: list[Callable[[Any], Any]],
 ) -> Answer:
-    fields = fields | {"sizes": np.bincount(labels), "vertices": problem.names, "labels": labels}
-    return Answer(summary, fields, {"vertex": problem.names, "label": labels}, panels)
+    names, listed = problem.row_names, problem.for_each_row(labels)
+    fields = fields | {"sizes": np.bincount(labels), "vertices": names, "labels": listed}
+    return Answer(summary, fields, {"vertex": names, "label": listed}, panels, labels)
+
+
+def _arguments(options: Namespace) -> dict[str, Any]:
+    return given(options, flags.COMMAND[options.command]) | run_options(options)
+
+
+def _check_k(k: int | str, n_vertices: int) -> None:
+    if not 1 <= integer("-k", k, -INDEX_LIMIT) <= n_vertices:
+        raise ValueError(f"-k must be from 1 to {n_vertices}, the number of vertices, but is {k}")
 
 
 def _fields(result: object, names: str) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from eigencut._files import words
+from eigencut._files.cells import is_number
 from eigencut._files.source import OPENERS
 
 # A spreadsheet runs a cell that starts with one of these as a formula.
@@ -36,9 +36,10 @@ def csv_of(table: Mapping[str, NDArray[Any]]) -> bytes:
     return text.getvalue().encode()
 
 
-def _as_text(name: str) -> str:
-    is_plain_number = words.is_number(name) and name[-1].isdigit()
-    return f"'{name}" if name.startswith(_FORMULA_STARTS) and not is_plain_number else name
+def _as_text(value: object) -> str:
+    name = "" if value is None else str(value)
+    is_formula = name.startswith(_FORMULA_STARTS) and not (name[-1].isdigit() and is_number(name))
+    return f"'{name}" if is_formula else name
 
 
 def picture_format(path: str) -> str:

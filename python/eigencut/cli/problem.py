@@ -4,66 +4,120 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import eigencut as ec
-from eigencut._files.reader import Reader
+from eigencut._errors import InputError, Remedy
+from eigencut._files.options import Options
+from eigencut._files.points import Points
+from eigencut._files.reader import Reader, reading
+from eigencut.cli import flags
+from eigencut.cli.arguments import given
 
 
 @dataclass(frozen=True)
 class Problem:
     graph: ec.Graph
     names: NDArray[Any]
-    points: NDArray[Any] | None
     summary: list[str]
+    points: NDArray[Any] | None = None
+    # If rows were left out for missing values: the names of all rows, and each vertex's row.
+    all_names: NDArray[Any] | None = None
+    rows: NDArray[Any] | None = None
+
+    def for_each_row(self, values: NDArray[Any]) -> NDArray[Any]:
+        """The vertices' values, with None for the rows that were left out."""
+        if self.all_names is None:
+            return values
+        spread = np.full((len(self.all_names), *values.shape[1:]), None)
+        spread[self.rows] = values
+        return spread
+
+    @property
+    def row_names(self) -> NDArray[Any]:
+        return self.names if self.all_names is None else self.all_names
 
 
 def read_problem(options: Namespace) -> Problem:
     file = sys.stdin.buffer if options.file == "-" else options.file
-    reader = Reader(file, options.format, options.columns, options.header, options.threads)
-    name = reader.source.name
-    of_edges = options.weight != "auto" or options.symmetrize is not None or options.names
-    of_points = {} if options.neighbors is None else {"n_neighbors": options.neighbors}
-    content = options.content or ("edges" if of_edges else reader.content())
-    if content is None:
-        raise ValueError(f"{name}: the rows could be points or edges; pass --points or --edges")
-    if content == "points" and of_edges:
-        raise ValueError("--weight, --symmetrize and --names apply to edges, not to --points")
-    if content == "edges" and of_points:
-        raise ValueError(f"--neighbors applies to points, but {name} holds a graph")
-
-    points = point_names = None
-    if content == "edges":
-        weight = None if str(options.weight).lower() == "none" else options.weight
-        graph, manner = reader.graph(weight, options.symmetrize, options.names)
-        summary = [f"read {name}: {_size(graph)} ({manner})"]
-    else:
-        points, point_names, left_out = reader.points()
-        graph = ec.similarity_graph(points, **of_points, **run_options(options))
-        unused = f" (left out: {', '.join(left_out)})" if left_out else ""
-        if left_out and point_names is None:
-            unused += ", named by row from 0"
-        summary = [
-            f"read {name}: {len(points):,} points in {points.shape[1]:,} dimensions{unused}",
-            f"neighbour graph: {_size(graph)}",
-        ]
+    settings = given(options, flags.TABLE + flags.EDGES)
+    with reading(
+        file, Options(**settings, n_threads=getattr(options, "n_threads", None))
+    ) as reader:
+        name = reader.source.name
+        if _content(reader, options) == "edges":
+            graph, manner = reader.graph()
+            points = None
+        else:
+            points = reader.points(getattr(options, "missing", "keep"), options.content == "points")
+    if points is not None:
+        return _of_points(name, points, options)
+    summary = [f"read {name}: {_size(graph)} ({manner})"]
     if options.largest_component:
         graph = graph.largest_component()
         summary.append(f"largest component: {_size(graph)}")
-
-    names = np.arange(graph.n_vertices) if graph.names is None else graph.names
-    if points is not None and options.largest_component:
-        points = points[names]
-    return Problem(graph, names if point_names is None else point_names[names], points, summary)
+    return Problem(
+        graph, np.arange(graph.n_vertices) if graph.names is None else graph.names, summary
+    )
 
 
 def run_options(options: Namespace) -> dict[str, Any]:
     """The arguments that every computing call takes."""
-    return {"seed": options.seed, "n_threads": options.threads, "progress": sys.stderr.isatty()}
+    return {"progress": sys.stderr.isatty()} | given(options, flags.RUN)
+
+
+def _content(reader: Reader, options: Namespace) -> str:
+    of_edges, of_points = (
+        [flags.as_flag(name, ...) for name in given(options, group)]
+        for group in (flags.EDGES, flags.SIMILARITY)
+    )
+    content = options.content or ("edges" if of_edges else reader.content())
+    if content is None and not of_points:
+        raise InputError("the rows could be points or edges; pass --points or --edges")
+    if content == "points" and of_edges:
+        raise InputError(f"options such as {of_edges[0]} apply to edges, not to --points")
+    if content == "edges" and of_points:
+        raise InputError(
+            f"{of_points[0]} applies to points, but this holds a graph",
+            Remedy("points", True, "if its rows are points"),
+        )
+    return content or "points"
+
+
+def _of_points(name: str, read: Points, options: Namespace) -> Problem:
+    points = read.coordinates
+    names = np.arange(len(points)) if read.names is None else read.names
+    is_complete = ~np.isnan(points).any(axis=1)
+    rows = np.flatnonzero(is_complete)
+    if len(rows) == 0:
+        raise InputError(
+            f"{name}: every row has a missing value", Remedy("columns", ..., "to choose fewer")
+        )
+    unused = f" (left out: {', '.join(read.left_out)})" if read.left_out else ""
+    unused += ", named by row from 0" * (bool(read.left_out) and read.names is None)
+    summary = [f"read {name}: {len(rows):,} points in {points.shape[1]:,} dimensions{unused}"]
+    if n_lacking := len(points) - len(rows):
+        summary.append(
+            f"left out and unlabelled: {n_lacking:,} of {len(points):,} rows, with missing values"
+        )
+    complete = points[rows] if n_lacking else points
+    graph = ec.similarity_graph(
+        complete, **given(options, flags.SIMILARITY), **run_options(options)
+    )
+    summary.append(f"neighbour graph: {_size(graph)}")
+    if options.largest_component:
+        graph = graph.largest_component()
+        rows, complete = rows[graph.names], complete[graph.names]
+        summary.append(f"largest component: {_size(graph)}")
+    problem = Problem(graph, names[rows], summary, complete)
+    if not n_lacking:
+        return problem
+    listed = np.union1d(rows, np.flatnonzero(~is_complete))
+    return replace(problem, all_names=names[listed], rows=np.searchsorted(listed, rows))
 
 
 def _size(graph: ec.Graph) -> str:

@@ -33,9 +33,9 @@ def run(options: Namespace) -> None:
     if options.output:
         contents[options.output] = output.csv_of(answer.table)
     if options.cut_edges:
-        contents[options.cut_edges] = output.csv_of(_cut_edges(problem, answer.table["label"]))
+        contents[options.cut_edges] = output.csv_of(_cut_edges(problem, answer.labels))
     if options.metis_output:
-        lines = "".join(f"{label}\n" for label in answer.table["label"].tolist())
+        lines = "".join(f"{label}\n" for label in answer.labels.tolist())
         contents[options.metis_output] = lines.encode()
     if options.plot:
         contents[options.plot] = output.picture_of(answer.panels, picture_format)
@@ -43,8 +43,10 @@ def run(options: Namespace) -> None:
 
     if options.json:
         size = {"n_vertices": problem.graph.n_vertices, "n_edges": problem.graph.n_edges}
+        if problem.all_names is not None:
+            size["n_missing"] = len(problem.all_names) - problem.graph.n_vertices
         fields = {"command": options.command, "file": options.file, **size, **answer.fields}
-        print(json.dumps(fields, default=lambda array: array.tolist()), flush=True)
+        print(json.dumps(fields, default=_plain), flush=True)
     else:
         written = [f"wrote {name}" for name in contents if name != "-"]
         summary = "\n".join(problem.summary + answer.summary + written)
@@ -52,6 +54,10 @@ def run(options: Namespace) -> None:
         encoding = stream.encoding  # A name that the terminal can't show must not fail the run.
         print(summary.encode(encoding, "backslashreplace").decode(encoding), file=stream)
         sys.stdout.flush()
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 def _cut_edges(problem: Problem, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:

@@ -1,0 +1,83 @@
+"""Tables inside other formats: workbooks, Parquet and ARFF."""
+
+from __future__ import annotations
+
+import csv
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from eigencut._core.run import require_memory
+from eigencut._errors import InputError, Remedy
+from eigencut._files import database
+from eigencut._files.options import Options
+from eigencut._files.source import optional_library, parsing
+from eigencut._files.table import ArrayTable
+
+
+def sheet_as_text(path: Path, sheet: str | int | None) -> Path:
+    """A sheet has titles, footers and mixed columns as a text has, so it is read as one."""
+    calamine = optional_library("python_calamine", "a workbook")
+    with parsing("a workbook"), path.open("rb") as file:
+        book = calamine.CalamineWorkbook.from_filelike(file)
+        names = book.sheet_names
+        if sheet is not None:
+            if sheet not in [*names, *range(len(names))]:
+                raise InputError(f"there is no sheet {sheet!r} among {', '.join(map(repr, names))}")
+            sheets = [book.get_sheet_by_name(sheet if isinstance(sheet, str) else names[sheet])]
+        else:
+            shown = [
+                x for x in book.sheets_metadata if x.visible == calamine.SheetVisibleEnum.Visible
+            ]
+            sheets = [book.get_sheet_by_name(x.name) for x in shown]
+            # A sheet of notes has one column, or one row.
+            sheets = [x for x in sheets if min(x.height, x.width) > 1] or sheets[:1]
+        if len(sheets) > 1:
+            cause = f"the sheets {', '.join(repr(x.name) for x in sheets)} all hold tables"
+            raise InputError(cause, Remedy("sheet", ..., "to choose one"))
+        rows = sheets[0].to_python(skip_empty_area=False)
+    with (text := path.with_name("sheet")).open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter="\t", lineterminator="\n").writerows(
+            map(_as_text, x) for x in rows
+        )
+    return text
+
+
+def _as_text(cell: object) -> str:
+    is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15
+    return f"{cell:.0f}" if is_whole else str(cell).replace("\r", "")
+
+
+def read_parquet(path: Path, options: Options, connection: Any) -> ArrayTable:
+    with parsing("Parquet"):
+        file = f"read_parquet({database.quoted(str(path))})"
+        names, types, *_ = database.fetch(connection, f"DESCRIBE FROM {file}")
+        (n_rows,) = database.fetch(connection, f"SELECT count(*) FROM {file}")[0]
+        require_memory(16.0 * n_rows * len(names), "its columns")
+        columns = database.fetch(connection, f"FROM {file}")
+    header, arrays = [], []
+    for name, kind, cells in zip(names, types, columns, strict=True):
+        if kind.endswith("]") and n_rows:  # A vector in each row.
+            with parsing("a table whose lists have one length"):
+                parts = list(np.stack(list(cells)).T)
+            header += [f"{name}[{i}]" for i in range(len(parts))]
+        else:
+            parts = [cells]
+            header.append("index" if name.startswith("__index_level") else name)
+        arrays += [
+            np.where(x.mask, None, x.data) if np.ma.is_masked(x) else np.asarray(x) for x in parts
+        ]
+    return ArrayTable(header, arrays, options)
+
+
+def read_arff(path: Path, options: Options) -> ArrayTable:
+    from scipy.io.arff import loadarff
+
+    with parsing("dense ARFF without string attributes"), path.open(encoding="utf-8") as file:
+        rows, declared = loadarff(file)
+    columns = [rows[name] for name in declared.names()]
+    nominal = [
+        np.where(x == b"?", None, x.astype(str)) if x.dtype.kind == "S" else x for x in columns
+    ]
+    return ArrayTable(declared.names(), nominal, options)

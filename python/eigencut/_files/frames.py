@@ -1,0 +1,53 @@
+"""pandas and polars frames, as tables of edges or as square matrices."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from eigencut._errors import InputError
+from eigencut._files import words
+from eigencut._files.edges import read_edges
+from eigencut._files.options import Options
+from eigencut._files.square import Square, find_square, read_square
+from eigencut._files.table import ArrayTable
+from eigencut._graph import Graph
+from eigencut._inputs import name_array
+
+
+def read_frame(frame: Any, options: Options) -> Graph:
+    names = list(frame.columns)
+    is_pandas = hasattr(frame, "index")
+    series = [column for _, column in frame.items()] if is_pandas else frame.get_columns()
+    columns = [column.to_numpy() for column in series]
+    n = len(frame)
+    if n == 0:
+        raise InputError("the frame has no rows")
+    table = ArrayTable(names, columns, options)
+    is_square = n == len(names) and "text" not in table.kinds and options.columns is None
+    if is_square and not words.source_and_target(table.header or []):
+        return read_square(table, _square(list(frame.index) if is_pandas else [], names))
+    if is_pandas and any(frame.index.names):
+        return read_frame(frame.reset_index(), options)
+    if square := find_square(table):
+        return read_square(table, square)
+    if table.kinds[:2] == ["real", "real"] and not words.source_and_target(table.header or []):
+        raise InputError(
+            "the frame holds neither edges nor a square matrix; for points, use similarity_graph"
+        )
+    return read_edges(table)[0]
+
+
+def _square(rows: list[Any], columns: list[Any]) -> Square:
+    """Columns are matched to rows by label. Labels 0, 1, 2 are no labels, but mere positions."""
+    positions = list(range(len(columns)))
+    found = {str(name): j for j, name in enumerate(columns)}
+    if len(found) == len(columns) and set(map(str, rows)) == set(found):
+        return Square(
+            [found[str(x)] for x in rows], None if rows == positions else name_array(rows)
+        )
+    if rows in ([], positions):
+        return Square(positions, name_array(columns))
+    if columns == positions or rows == columns:
+        return Square(positions, name_array(rows))
+    odd = next((x for x in rows if str(x) not in found), "a repeated label")
+    raise InputError(f"the frame is square, but its rows and columns differ in {odd!r}")
