@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import inspect
 import io
 import itertools
 import json
@@ -16,7 +17,7 @@ import pytest
 import eigencut as ec
 from eigencut import _progress
 from eigencut._files.source import OPENERS
-from eigencut.cli import main
+from eigencut.cli import flags, main
 
 LEFT = ["=1+1", "a, b", 'é "x"']
 RIGHT = ["-5", "@sum", "007", "oak"]
@@ -234,3 +235,61 @@ def test_options_that_cannot_be_obeyed(options, message, capsys):
     Path("kept.csv").touch(0o444)
     assert main(f"cluster in.csv {options}".split()) == 1
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("call", "group"),
+    [
+        ("read_graph", flags.TABLE + flags.EDGES),
+        ("read_points", flags.TABLE),
+        ("similarity_graph", flags.SIMILARITY),
+        ("spectral_cut", flags.COMMAND["cut"]),
+        ("partition", flags.COMMAND["partition"]),
+        ("cluster", flags.COMMAND["cluster"]),
+        ("eigenpairs", flags.COMMAND["embed"]),
+        ("eigenpairs", flags.COMMAND["spectrum"]),
+    ],
+)
+def test_every_parameter_of_a_call_has_a_flag(call, group):
+    _, *parameters = inspect.signature(getattr(ec, call)).parameters
+    assert set(parameters) - {x.parameter for x in flags.RUN} == {x.parameter for x in group}
+
+
+def test_flags_reach_their_calls(run):
+    write_blobs()
+    assert "1,770 edges" in run("cluster points.csv -k 2 --kind full --gamma 0.001")
+    assert json.loads(run("spectrum in.csv -k 3 --solver lanczos --json"))["solver"] == "lanczos"
+    assert main("cluster points.csv --max-clusters 0".split()) == 1
+    Path("start").write_text("1\n1\n1\n0\n0\n0\n0\n")
+    assert "cut weight 0.5" in run("partition in.csv --imbalance 0.2 --initial start")
+
+
+def test_rows_with_missing_values_are_counted_and_unlabelled(run):
+    write_blobs()
+    lines = Path("points.csv").read_text().splitlines()
+    lines[3], lines[60] = "p2,NA,1", "p59,,"
+    Path("points.csv").write_text("\n".join(lines))
+    summary = run("cluster points.csv -k 2 -o out.csv")
+    assert "58 points" in summary
+    assert "2 of 60 rows, with missing values" in summary
+    assert rows("out.csv")[1:] == [
+        [f"p{i}", "" if i in (2, 59) else str(i // 30)] for i in range(60)
+    ]
+    result = json.loads(run("embed points.csv --largest-component --kind radius --radius 9 --json"))
+    assert result["embedding"][result["vertices"].index("p2")] == [None, None]
+    assert (result["n_missing"], result["n_vertices"]) == (2, 29)
+    assert main("cluster points.csv --missing refuse".split()) == 1
+
+
+def test_a_matrix_is_clustered_as_a_graph(run):
+    np.savetxt("matrix.txt", ec.read_graph("in.csv").to_scipy().toarray())
+    assert "7 vertices, 10 edges (matrix)" in run("cluster matrix.txt -k 2")
+    assert "7 points" in run("cluster matrix.txt -k 2 --points --columns 0,1,2,3 --neighbors 2")
+
+
+def test_advice_is_spelled_as_flags_but_cells_are_not(capsys):
+    Path("bad.csv").write_text("from,to\n1,2\n2,3\n3,weight=None\n")
+    assert main(["cut", "bad.csv"]) == 1
+    printed = capsys.readouterr().err
+    assert "'weight=None' in column 'to'" in printed
+    assert "pass --names" in printed

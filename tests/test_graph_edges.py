@@ -39,6 +39,20 @@ def test_an_edge_given_twice_is_one_edge(dtype):
     assert graph.names is None
 
 
+def test_ids_from_one_are_pointed_out():
+    with pytest.warns(UserWarning, match="subtract 1 .* n_vertices=4"):
+        assert from_edges([1, 2], [2, 3]).n_vertices == 4
+    assert from_edges([1, 2], [2, 3], n_vertices=4).degrees[0] == 0
+
+
+def test_many_names_with_equal_hashes_stay_apart():
+    names = [(i, j) for i in range(3000) for j in (-1, -2)]
+    assert hash(names[0]) == hash(names[1])
+    graph = from_edges(names[:-1], [tuple(list(name)) for name in names[1:]])  # noqa: C414
+    assert graph.names.tolist() == names
+    assert graph.n_edges == len(names) - 1
+
+
 def test_no_edges():
     assert_array_equal(from_edges([], [], n_vertices=3).degrees, [0, 0, 0])
 

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import pickle
 import subprocess
 import sys
 
@@ -89,7 +90,15 @@ def test_named_vertices(text):
     [
         ("007,7\n7,08\n", ["007", "7", "08"]),
         ("0x1f,31\n31,0x20\n0x20,0x1f\n", ["0x1f", "31", "0x20"]),
-        ("source,target\nNA,null\nnan,None\n", ["NA", "null", "nan", "None"]),
+        ("source,target\nNa,Nan\nnone,Null\n", ["Na", "Nan", "none", "Null"]),
+        ("from,to\nNew York,b\u00a0\nb,New\u00a0York\n\u200bb,c\n", ["New York", "b", "c"]),
+        ("from,to\nJos\u00e9,b\nb,Jose\u0301\n", ["Jos\u00e9", "b"]),
+        ("from,to\n-----,-----\na,b\n=====\nb,c\n", ["a", "b", "c"]),
+        ("| from | to |\n|:---|---:|\n| a | b |\n| b | c |\n", ["a", "b", "c"]),
+        ("1 -- 2\n2 -- 3\n", [1, 2, 3]),
+        ("from\tto\na, b\tc, d\nc, d\te, f\n", ["a, b", "c, d", "e, f"]),
+        ('"from" "to" "kind"\n"1" "a b" "c" "x"\n"2" "c" "d" "x"\n', ["a b", "c", "d"]),
+        ("1,2\n" * 150 + "2,01\n", ["1", "2", "01"]),
         ('from,to\n"a, b","say ""hi"""\n"two\nlines",é\n', ["a, b", 'say "hi"', "two\nlines", "é"]),
         ("New York\tLos Angeles\nLos Angeles\tRoom 1\n", ["New York", "Los Angeles", "Room 1"]),
         ("Room 1,Room 2\nRoom 2,Room 3\n", ["Room 1", "Room 2", "Room 3"]),
@@ -121,6 +130,7 @@ def test_names_survive(text, names):
         "1,2,2024-01-31\n2,3,2024-02-01\n",
         "# FromNodeId ToNodeId Year\n1 2 5\n2 3 6\n",
         "1 2 {}\n2 3 {}\n",
+        "# sender receiver time\n1 2 20\n2 3 40\n",
     ],
 )
 def test_other_columns_are_not_weights(text):
@@ -156,12 +166,12 @@ def test_options_settle_what_is_ambiguous():
         ("1 2 1\n2 3 nan\n", "line 2: 'nan' .* not a finite"),
         ("1 2 1\n2 3 -1\n", "line 2: '-1' .* negative"),
         ("1\t2\t1,234\n2\t3\t12\n", "line 1: '1,234' .* thousands"),
-        ("1;2;1.234\n2;3;0,5\n", "line 2: '0,5' .* thousands"),
+        ("1;2;1.234\n2;3;0,5\n", "line 1: '1.234' .* thousands"),
         ("1 2\n2 3\n3 4x\n", "line 3: '4x' .* not a whole number"),
         ("1,2\n2,3\n#N/A,4\n3,4\n", "line 3: '#N/A'"),
         ("target,weight\na,1\nb,2\n", "columns="),
         ("from,to,\n1,2,5\n2,3,6\n", "column 2 could hold weights"),
-        ("1;2\n2;3.000\n", "line 2: '3.000' .* not a whole number"),
+        ("1;2\n2;3.000\n", "line 2: '3.000' .* thousands"),
         ("0.5 1.5\n2.5 3.5\n", "line 1: .* read_points"),
         ("from,to,w\na,b,1\nTotal,,1\n", "line 3: the vertex in column 'to' is missing"),
         ("from,to\na,b\nfrom,to\nb,c\n", "line 3: this repeats the header"),
@@ -172,11 +182,9 @@ def test_options_settle_what_is_ambiguous():
         ("1 2 1700000000\n2 3 1700000005\n", "timestamps"),
         ("1 2 1999\n2 3 2004\n", "timestamps"),
         ("1 2 1 5\n2 3 1 6\n", "weight=2"),
-        ("source,target,distance\n1,2,5\n", "weight='distance'"),
+        ("source,target,distance\n1,2,5\n", "holds distances.* weight='inverse'"),
         ("a b {'weight': 2}\nb c {'weight': 3}\n", "networkx"),
         ("id,label,size\n1,a,3\n2,b,4\n", "columns="),
-        (",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n", "adjacency matrix"),
-        ("% bip unweighted\n1 1\n2 1\n", "bipartite"),
         ("# Nodes: 9 Edges: 5\n1 2\n2 3\n", "line 3: the file ends after 2 of the 5 edges"),
         ("elm oak 1\noak elm 2\n", "between 'elm' and 'oak' .* symmetrize"),
         ("a pp b\nb pp c\nc pd a\n", "column 0 and column 1 have no vertex in common"),
@@ -186,7 +194,18 @@ def test_options_settle_what_is_ambiguous():
         ("1700000000 1 2\n1700000007 2 3\n", "no vertex in common"),
         ("year,seller,buyer,value\n2020,4,5,1\n2020,5,6,3\n", "columns="),
         ("1 2 0\n2 3 1700000000\n3 4 1700000005\n", "timestamps"),
-        ("# sender receiver time\n1 2 20\n2 3 40\n", "timestamps"),
+        ("".join(f"{i % 3} {i % 4 + 3} {20 * i}\n" for i in range(12)), "timestamps"),
+        ("from,to\na,b\nb,NA\n", "line 3: 'NA' says .* missing"),
+        ("from,to\na,b\nNULL,b\n", "line 3: 'NULL' says .* missing"),
+        ("from,to\na,b\nb,--\n", "line 3: '--' says .* missing"),
+        ("1,2\n2,3\n#3,4\n", "line 3: '#3'"),
+        ('a\tb\t3\n"\tc\t2\nb\tc\t1\n"\ta\t1\n', "line 2: a quote is left open"),
+        ("a,b,c\n" * 150 + 'a,b,"c\nd,e,f"\na,b,c\n', "line 151: a quote is left open"),
+        ("a b\nb c\nc a\n3 rows\n", "line 4: .* footer=1"),
+        ("from,to,w\na,b,1\nb,c,2\nTotal,all,3\n", "line 4: .* totals"),
+        ("from,to\na,b\nb,c\nMade in 2024\n", "line 4: expected 2 cells.* footer=1"),
+        ("% sym dynamic\n1 2 1 5\n1 2 -1 6\n", "dynamic"),
+        ("shop_id,town_id\n1,1\n2,1\n", "two kinds of vertex.* bipartite=True"),
         ("4 4 3\n1 2 1\n2 3 1\n3 4 1\n", "line 1: this could count the vertices"),
         ("0,1\nelm,oak\noak,ash\n", "line 1: this could number the columns"),
         ("0,1,2\n0,2,0.5\n1,2,1.0\n", "line 1: this could number the columns"),
@@ -209,7 +228,12 @@ def test_refusals(text, message):
         ({"weight": 3}, "at most 2"),
         ({"columns": [0, 0]}, "two different"),
         ({"header": 0}, "header must be True, False or None"),
-        ({"format": "gml"}, "format must be one of"),
+        ({"format": "lgl"}, "format must be one of"),
+        ({"missing": "keep"}, "missing must be one of"),
+        ({"delimiter": ", "}, "one character"),
+        ({"decimal": ";"}, "decimal must be one of"),
+        ({"encoding": "klingon"}, "no encoding named"),
+        ({"footer": -1}, "footer must be at least 0"),
     ],
 )
 def test_bad_options(options, message):
@@ -233,6 +257,12 @@ def test_a_file_opened_as_text_is_refused():
         ec.read_graph(io.StringIO("1 2\n"))
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_a_given_encoding(encoding):
+    file = io.BytesIO("from,to\r\né,b\r\nb,€\r\n".encode(encoding))
+    assert ec.read_graph(file, encoding=encoding).names.tolist() == ["é", "b", "€"]
+
+
 def test_other_encodings_are_refused():
     with pytest.raises(ValueError, match=r"line 2: .* UTF-8"):
         ec.read_graph(io.BytesIO("a b\nb é\n".encode("latin-1")))
@@ -251,13 +281,89 @@ def test_a_file_of_several_blocks(prefix, stride):
     assert (np.diff(walk if prefix else graph.names) > 0).all()
 
 
-def test_only_tables_load_arrow_and_nothing_loads_pandas():
+def test_text_loads_neither_arrow_nor_pandas():
     script = """
 import io, sys, eigencut as ec
 ec.read_graph(io.BytesIO(b"p tw 2 1\\n1 2\\n"))
-assert "pyarrow" not in sys.modules
 ec.read_graph(io.BytesIO(b"a,b,1\\n,,\\nb,c,2\\n"))
 ec.read_points(io.BytesIO(b"name;x\\na;1,5\\n"))
-assert "pandas" not in sys.modules
+assert not {"pandas", "pyarrow", "networkx"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("from,to\nNA,ZA\n", {"names": True}, {("NA", "ZA"): 1}),
+        ("from,to,w\n1,2,3\nNA,5,1\n6,7,\n", {"missing": "drop"}, {(1, 2): 3}),
+        ("1:2:3\n", {"delimiter": ":"}, {(1, 2): 3}),
+        ("1;2;1.234\n", {"decimal": ","}, {(1, 2): 1234}),
+        ("1\t2\t1,234\n", {"decimal": "."}, {(1, 2): 1234}),
+        ("1\t2\t1,234\n", {"decimal": ","}, {(1, 2): 1.234}),
+        ("1;2;1.234,5\n2;3;2.000\n", {}, {(1, 2): 1234.5, (2, 3): 2000}),
+        ('a\t"\t2\n"\tb\t3\n', {"quotes": False}, {("a", '"'): 2, ('"', "b"): 3}),
+        ("1 2\n2 3\n\nThat is all\n\n", {"footer": 1}, {(1, 2): 1, (2, 3): 1}),
+        ("u,v,km\n1,2,4\n2,2,0\n", {"weight": "inverse"}, {(1, 2): 0.25}),
+        ("1 2 5 4\n", {"weight": "inverse", "columns": [0, 1, 3]}, {(1, 2): 0.25}),
+        ("% sym positive\n1 2\n2 1\n1 2\n2 3\n", {}, {(1, 2): 3, (2, 3): 1}),
+        ("% asym multiposweighted\n1 2 1\n1 2 2\n2 1 4\n", {}, {(1, 2): 7}),
+        ("% asym multiposweighted\n1 2 3\n1 2 2\n2 1 4\n", {"symmetrize": "max"}, {(1, 2): 5}),
+        ("% bip unweighted\n1 1\n2 1\n", {}, {("left 1", "right 1"): 1, ("left 2", "right 1"): 1}),
+        ("userId,movieId,rating\n1,1,4\n", {"weight": 2}, {("userId 1", "movieId 1"): 4}),
+        ("user_id,friend_id\n1,2\n2,3\n", {}, {(1, 2): 1, (2, 3): 1}),
+        ("user,item\n1,2\n2,3\n", {"bipartite": False}, {(1, 2): 1, (2, 3): 1}),
+    ],
+)
+def test_what_the_rows_mean(text, options, expected):
+    assert edges(read(text, **options)) == expected
+
+
+def test_a_distance_of_zero_has_no_inverse():
+    with pytest.raises(ValueError, match=r"line 3: '0' .* has no inverse"):
+        read("u,v,km\n1,2,4\n2,3,0\n", weight="inverse")
+
+
+def test_a_name_in_a_second_spelling_is_pointed_out():
+    text = "from,to\nelm,oak\noak,ash\nOak.,elm\n"
+    with pytest.warns(UserWarning, match="'oak' and 'Oak.' are two vertices"):
+        assert read(text).n_vertices == 4
+    assert read(text, names=True).n_vertices == 4
+
+
+RING = [(i, (i + step) % 12) for step in (1, 5) for i in range(12)]
+
+
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("", "{i},{u},{v}"),
+        ("", "{i} {u} {v} 0.{i}1"),
+        ("road,first,second,length\n", "{i},{u},{v},1.5"),
+        ("", "{time} {u} {v}"),
+        ("", "{u} {v} {time}"),
+        ("", "{u} {v} 170000{time}"),
+    ],
+)
+def test_following_the_first_advice_gives_the_right_edges(head, row):
+    rows = (row.format(i=i, u=u, v=v, time=1000 + 20 * (i // 2)) for i, (u, v) in enumerate(RING))
+    text, options, graph = head + "\n".join(rows), {}, None
+    for _ in range(3):
+        try:
+            graph = read(text, **options)
+        except ValueError as error:
+            options[error.remedies[0].option] = error.remedies[0].value
+    assert options
+    assert set(edges(graph)) == {tuple(sorted(pair)) for pair in RING}
+
+
+def test_an_error_keeps_its_parts_even_in_a_pickle():
+    with pytest.raises(ValueError, match="missing") as caught:
+        read("from,to\na,b\nb,\n")
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.file, error.place, error.remedies[0][:2]) == (
+        "input",
+        "line 3",
+        ("missing", "drop"),
+    )
+    assert str(error) == str(caught.value)

@@ -102,3 +102,67 @@ def test_npy(tmp_path):
     np.save(path, [[1, 2], [3, np.nan]])
     with pytest.raises(ValueError, match="row 1, column 1 is nan"):
         ec.read_points(path)
+
+
+def table(head, row, tail=""):
+    """Thirty points, in rows that may also show an id and a class, and the points themselves."""
+    rng = np.random.default_rng(0)
+    points = (rng.normal(size=(30, 2)) + 4).round(3)
+    ids = 500 + np.cumsum(rng.integers(1, 9, 30))
+    rows = [
+        row.format(x=x, y=y, id=ids[i], key=i * 7 % 31, group=i % 3, mark="#" * (i % 9 == 0))
+        for i, (x, y) in enumerate(points)
+    ]
+    total, mean = (",".join(f"{x:.4f}" for x in f(points, axis=0)) for f in (np.sum, np.mean))
+    return head + "\n".join(rows) + "\n" + tail.format(total=total, mean=mean), points.tolist()
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ("id,a,b\n", "{mark}{id},{x},{y}"),
+        ("", "{mark}s{id},{x},{y}"),
+        ("No.,a,b,year\n", "{id},{x},{y},201{group}"),
+        ("a,b\n---,---\n", "{x},{y}"),
+        ('"a" "b"\n', '"{id}" {x} {y}'),
+    ],
+)
+def test_only_coordinates_are_read(parts):
+    text, points = table(*parts)
+    assert read(text) == points
+
+
+@pytest.mark.parametrize(
+    ("parts", "message", "options"),
+    [
+        (("30 2\n", "{x} {y}"), "line 1: .* header=True", {"header": True}),
+        (("900,800\n", "{x},{y}"), "line 1: .* header=True", {"header": True}),
+        (("", "{id},{x},{y}"), "column 0 counts", {"columns": [1, 2]}),
+        (("", "{key},{x},{y}"), "column 0 could hold ids", {"columns": [1, 2]}),
+        (("", "{x},{y},{group}"), "column 2 could hold classes", {"columns": [0, 1]}),
+        (("a,b,y\n", "{x},{y},{group}"), "'y' could hold classes", {"columns": ["a", "b"]}),
+        (("a,b,seen\n", "{x},{y},4530{group}"), "timestamps", {"columns": [0, 1]}),
+        (("", "{x},{y}", "{total}"), "line 31: .* footer=1", {"footer": 1}),
+        (("", "p{id},{x},{y}", "Mittel,{mean}"), "line 31: .* footer=1", {"footer": 1}),
+        (("", "p{id},{x},{y}", "N,30,30\nSD,1,1\nMax,7,7"), "line 31: .* footer=3", {"footer": 3}),
+        (("", "{x},{y}", "NA,1\n2,"), "line 31: .* missing='drop'", {"missing": "drop"}),
+    ],
+)
+def test_a_doubt_is_refused_and_an_option_settles_it(parts, message, options):
+    text, points = table(*parts)
+    with pytest.raises(ValueError, match=message):
+        read(text)
+    assert read(text, **options) == points
+
+
+def test_missing_values_can_be_kept():
+    np.testing.assert_array_equal(read("x,y\n1,NA\n2,3\n", missing="keep"), [[1, np.nan], [2, 3]])
+
+
+def test_a_fraction_below_the_sample_is_read():
+    assert read("x,y\n" + "1,2\n3,1\n" * 100 + "0.5,2\n")[-1] == [0.5, 2]
+
+
+def test_thousands_of_columns():
+    points = np.random.default_rng(0).normal(size=(12, 20_000)).round(4)
+    assert read("\n".join(",".join(map(str, row)) for row in points.tolist())) == points.tolist()

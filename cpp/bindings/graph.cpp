@@ -1,7 +1,11 @@
 #include "eigencut/graph.hpp"
 
+#include <utility>
+
 #include "convert.hpp"
 #include "graph/adjacency.hpp"
+#include "support/memory.hpp"
+#include "support/random.hpp"
 
 namespace eigencut::bindings {
 namespace {
@@ -44,6 +48,53 @@ Graph from_edges(const py::array& sources, const py::array& targets,
     const IndexArray to = indices(targets);
     const WeightArray given = weights(values);
     return without_gil([&] { return Graph::from_edges(from, to, given, n_vertices, {rule, run}); });
+}
+
+// Each name's position among the distinct names, and where each of those first appears. A dict
+// would do, but waits for memory at every name, which takes several times as long as parsing it.
+py::tuple number_names(const py::array_t<PyObject*, py::array::c_style>& given) {
+    struct Slot {
+        std::uint64_t hash = 0;
+        PyObject* name = nullptr;
+        Index position = 0;
+    };
+    constexpr std::size_t ahead = 16;
+    constexpr std::size_t names_per_poll = 1 << 16;
+    const std::span names(given.data(), given.size());
+    Buffer<std::uint64_t> hashes(names.size() + ahead, 0);
+    for (std::size_t i = 0; i < names.size(); ++i) hashes[i] = scramble(py::hash(names[i]));
+
+    std::vector<Slot> slots(ahead);
+    const auto slot = [&](std::uint64_t hash) -> Slot& { return slots[hash & (slots.size() - 1)]; };
+    const auto find = [&](std::uint64_t hash, PyObject* name) -> Slot& {
+        std::uint64_t at = hash;
+        for (; slot(at).name; ++at) {
+            if (slot(at).hash != hash) continue;
+            const int is_same = PyObject_RichCompareBool(name, slot(at).name, Py_EQ);
+            if (is_same < 0) throw py::error_already_set();
+            if (is_same) break;
+        }
+        return slot(at);
+    };
+    Buffer<Index> positions(names.size());
+    Buffer<std::int64_t> firsts;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (i % names_per_poll == 0 && PyErr_CheckSignals() != 0) throw py::error_already_set();
+        if (2 * firsts.size() == slots.size()) {
+            require_indexable(std::ssize(slots), "vertices");
+            for (const Slot& old : std::exchange(slots, std::vector<Slot>(2 * slots.size())))
+                if (old.name) find(old.hash, old.name) = old;
+        }
+        __builtin_prefetch(&slot(hashes[i + ahead]));
+        __builtin_prefetch(slot(hashes[i + ahead / 2]).name);
+        Slot& found = find(hashes[i], names[i]);
+        if (!found.name) {
+            found = {hashes[i], names[i], Index(firsts.size())};
+            firsts.push_back(std::int64_t(i));
+        }
+        positions[i] = found.position;
+    }
+    return py::make_tuple(to_numpy(std::move(positions)), to_numpy(std::move(firsts)));
 }
 
 template <class Work>
@@ -96,6 +147,7 @@ void bind_graph(py::module_& module) {
     module.def("from_csr", from_csr);
     module.def("from_dense", from_dense);
     module.def("from_edges", from_edges);
+    module.def("number_names", number_names);
     module.def("score", score_fields);
     module.def("connected_components", [](const Graph& graph, const RunOptions& run) {
         return to_numpy(without_gil([&] { return connected_components(graph, run); }));

@@ -141,10 +141,9 @@ def number_ends(
 
 def number_names(columns: Sequence[NDArray[Any]]) -> tuple[NDArray[Any], NDArray[Any]]:
     """A matrix of positions among the distinct names, and those in order of appearance."""
-    positions: dict[Any, int] = {}
-    rows = zip(*(column.tolist() for column in columns), strict=True)
-    codes = [positions.setdefault(name, len(positions)) for row in rows for name in row]
-    return np.array(codes).reshape(-1, len(columns)), name_array(positions)
+    cells = np.ascontiguousarray(np.stack(columns, axis=1, dtype=object))
+    positions, firsts = core.number_names(cells)
+    return positions.reshape(cells.shape), cells.ravel()[firsts]
 
 
 def is_missing(value: object) -> bool:

@@ -40,12 +40,14 @@ Graph read_dimacs(std::string_view text, const ReadOptions& options) {
         targets.push_back(scanner.vertex(n_vertices));
         // The first edge shows whether all have weights.
         if (sources.size() == 1 ? is_arc || scanner.has_word() : !weights.empty())
-            weights.push_back(scanner.edge_weight(options.weights, sources.back() == targets.back()));
+            weights.push_back(
+                scanner.edge_weight(options.weights, sources.back() == targets.back()));
         scanner.expect_line_end();
     }
     const std::int64_t n_listed = std::ssize(sources);
-    scanner.expect(n_listed == n_edges || n_listed * slack == n_edges || n_listed == slack * n_edges,
-                   "the file ends after ", n_listed, " of its ", n_edges, " edges");
+    scanner.expect(
+        n_listed == n_edges || n_listed * slack == n_edges || n_listed == slack * n_edges,
+        "the file ends after ", n_listed, " of its ", n_edges, " edges");
     return Graph::from_edges(sources, targets,
                              weights.empty() ? WeightArray() : WeightArray(weights), n_vertices,
                              {options.symmetrize, options.run});

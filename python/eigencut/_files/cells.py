@@ -1,9 +1,10 @@
 """What the text of one cell says: a number, a name, or that a value is missing."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 Kind: TypeAlias = Literal["empty", "text", "whole", "real"]
 
@@ -25,6 +26,32 @@ _DATE = re.compile(
 )
 # "12 kg", "$5" and "(3)" are numbers gone wrong, unlike "5S", "2b" and "#7".
 _BROKEN_NUMBER = re.compile(r"[^\w#]{0,2}\d[\d.,]*(\W.*)?|\W?\d+[.,]\d.*|\d+([kcm]?[gm]|m?[sl])")
+
+
+class Notation(NamedTuple):
+    """How a table writes its numbers. Only a number such as 1,234 or 1.234 depends on it."""
+
+    decimal: str = "."
+    groups_digits: bool = False
+
+    @classmethod
+    def of(cls, columns: Sequence[Sequence[str]], delimiter: str, given: str | None) -> "Notation":
+        marked = [x for cells in columns[:100] for x in cells if "." in x or "," in x]
+        shown = (next(iter(found)) for found in map(readings, marked) if len(found) == 1)
+        # Semicolons are the delimiter where, and because, the comma is the decimal mark.
+        has_points = any(all("." in x for x in cells) for cells in columns)
+        decimal = given or next(shown, "," if delimiter == ";" and not has_points else ".")
+        return cls(decimal, bool(given) or any("." in x and "," in x for x in marked))
+
+    def value(self, cell: str) -> float:
+        """NaN if the value is missing, and infinity if the cell is no number or is in doubt."""
+        try:
+            return float(cell if self.decimal == "." else cell.replace(".", "?").replace(",", "."))
+        except ValueError:
+            found = readings(cell := cell.strip())
+        if len(set(found.values())) > 1:
+            return found[self.decimal] if self.groups_digits else math.inf
+        return next(iter(found.values()), math.nan if cell in MISSING else math.inf)
 
 
 def readings(cell: str) -> dict[str, float]:

@@ -4,23 +4,21 @@ from __future__ import annotations
 
 import csv
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from eigencut._core.run import require_memory
 from eigencut._errors import InputError, Remedy
-from eigencut._files import database
 from eigencut._files.options import Options
 from eigencut._files.source import optional_library, parsing
-from eigencut._files.table import ArrayTable
+from eigencut._files.table import Table
 
 
 def sheet_as_text(path: Path, sheet: str | int | None) -> Path:
     """A sheet has titles, footers and mixed columns as a text has, so it is read as one."""
     calamine = optional_library("python_calamine", "a workbook")
     with parsing("a workbook"), path.open("rb") as file:
-        book = calamine.CalamineWorkbook.from_filelike(file)
+        book = calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=False)
         names = book.sheet_names
         if sheet is not None:
             if sheet not in [*names, *range(len(names))]:
@@ -49,29 +47,22 @@ def _as_text(cell: object) -> str:
     return f"{cell:.0f}" if is_whole else str(cell).replace("\r", "")
 
 
-def read_parquet(path: Path, options: Options, connection: Any) -> ArrayTable:
-    with parsing("Parquet"):
-        file = f"read_parquet({database.quoted(str(path))})"
-        names, types, *_ = database.fetch(connection, f"DESCRIBE FROM {file}")
-        (n_rows,) = database.fetch(connection, f"SELECT count(*) FROM {file}")[0]
-        require_memory(16.0 * n_rows * len(names), "its columns")
-        columns = database.fetch(connection, f"FROM {file}")
-    header, arrays = [], []
-    for name, kind, cells in zip(names, types, columns, strict=True):
-        if kind.endswith("]") and n_rows:  # A vector in each row.
-            with parsing("a table whose lists have one length"):
-                parts = list(np.stack(list(cells)).T)
-            header += [f"{name}[{i}]" for i in range(len(parts))]
-        else:
-            parts = [cells]
-            header.append("index" if name.startswith("__index_level") else name)
-        arrays += [
-            np.where(x.mask, None, x.data) if np.ma.is_masked(x) else np.asarray(x) for x in parts
-        ]
-    return ArrayTable(header, arrays, options)
+def read_parquet(path: Path, options: Options) -> Table:
+    parquet = optional_library("pyarrow.parquet", "Parquet")
+    with parsing("Parquet"), parquet.ParquetFile(path) as file:
+        require_memory(16.0 * file.metadata.num_rows * file.metadata.num_columns, "its columns")
+        stored = file.read(use_threads=options.n_threads != 1)
+        names, columns = [], []
+        for name, column in zip(stored.column_names, stored.columns, strict=True):
+            cells = column.to_numpy()
+            # A column of lists holds a vector in each row.
+            parts = np.stack(cells).T if len(cells) and np.ndim(cells[0]) else [cells]
+            names += ["index" if name.startswith("__index_level") else name] * len(parts)
+            columns += list(parts)
+    return Table(names, columns, options)
 
 
-def read_arff(path: Path, options: Options) -> ArrayTable:
+def read_arff(path: Path, options: Options) -> Table:
     from scipy.io.arff import loadarff
 
     with parsing("dense ARFF without string attributes"), path.open(encoding="utf-8") as file:
@@ -80,4 +71,4 @@ def read_arff(path: Path, options: Options) -> ArrayTable:
     nominal = [
         np.where(x == b"?", None, x.astype(str)) if x.dtype.kind == "S" else x for x in columns
     ]
-    return ArrayTable(declared.names(), nominal, options)
+    return Table(declared.names(), nominal, options)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from inspect import signature
 from typing import Any
 
 from eigencut._errors import InputError
@@ -9,12 +10,20 @@ from eigencut._files import words
 from eigencut._files.edges import read_edges
 from eigencut._files.options import Options
 from eigencut._files.square import Square, find_square, read_square
-from eigencut._files.table import ArrayTable
+from eigencut._files.table import Table
 from eigencut._graph import Graph
 from eigencut._inputs import name_array
 
 
 def read_frame(frame: Any, options: Options) -> Graph:
+    try:
+        return _read(frame, options)
+    except InputError as error:
+        error.remedies = tuple(x for x in error.remedies if x.option in signature(Graph).parameters)
+        raise
+
+
+def _read(frame: Any, options: Options) -> Graph:
     names = list(frame.columns)
     is_pandas = hasattr(frame, "index")
     series = [column for _, column in frame.items()] if is_pandas else frame.get_columns()
@@ -22,12 +31,12 @@ def read_frame(frame: Any, options: Options) -> Graph:
     n = len(frame)
     if n == 0:
         raise InputError("the frame has no rows")
-    table = ArrayTable(names, columns, options)
+    table = Table(names, columns, options)
     is_square = n == len(names) and "text" not in table.kinds and options.columns is None
     if is_square and not words.source_and_target(table.header or []):
         return read_square(table, _square(list(frame.index) if is_pandas else [], names))
     if is_pandas and any(frame.index.names):
-        return read_frame(frame.reset_index(), options)
+        return _read(frame.reset_index(), options)
     if square := find_square(table):
         return read_square(table, square)
     if table.kinds[:2] == ["real", "real"] and not words.source_and_target(table.header or []):

@@ -1,8 +1,4 @@
-"""Where a text's table starts and what separates its cells, as its first lines show.
-
-DuckDB's sniffer is not asked. It knows neither runs of spaces, which most published edge lists
-have, nor decimal commas.
-"""
+"""Where a text's table starts and what separates its cells, as its first lines show."""
 
 from __future__ import annotations
 
@@ -15,7 +11,7 @@ from typing import NamedTuple
 
 from eigencut._errors import InputError, Remedy
 from eigencut._files import words
-from eigencut._files.cells import is_number, is_text, kind_of
+from eigencut._files.cells import MISSING, is_number, is_text, kind_of
 from eigencut._files.options import Options
 
 SPACES = " "
@@ -23,11 +19,11 @@ SPACES = " "
 _MOST_ROWS, _LEAST_ROWS, _MOST_LETTERS = 100, 8, 200_000
 # In order of precedence: the cells between semicolons or tabs may hold commas.
 _DELIMITERS = "\t;,|"
-# These patterns serve both Python and DuckDB. A blank row may have delimiters, or draw a rule.
-BLANK = r"""[-=_+*~`:;,|" \t\n\xa0─━│┼]*$"""
-_MARKED = r"[ \t]*[#%]"
+# A blank row may have delimiters, or draw a rule.
+BLANK = r"""(?!"$)[-=_+*~`:;,|"\s─━│┼]*$"""
+_MARKED = re.compile(r"\s*[#%]")
 # A mark that is joined to a word, as in "#7" or "#N/A", may start a row.
-_COMMENT = _MARKED + r"([ -/:-@\[-`{-~\t\n]|$)"
+_SKIPPED = re.compile(rf"{BLANK}|\s*[#%](?![^\W_])")
 _NO_QUOTES = Remedy("quotes", False, "if quotes are plain characters in this file")
 
 
@@ -39,34 +35,45 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Layout:
     delimiter: str
-    quotes: bool
-    skipped: str = f"{BLANK}|{_COMMENT}"  # A pattern for the lines that are no rows.
+    quote: str | None
     width: int = 0
+    strikes_out: bool = False  # Whether "#4 5" is a comment.
     above: Sequence[str] = ()  # The lines above the table.
     sample: Sequence[Row] = ()  # The table's first rows, with its header if it has one.
 
+    def cleaned(self, lines: Iterable[str]) -> Iterator[str]:
+        """The lines, with those that are no rows left empty, and with no spaces before quotes."""
+        padding = re.compile(f'(^|{re.escape(self.delimiter)}) +(?=")|("[^"]*")')
+        for line in lines:
+            if not line[0].isalnum() and (_SKIPPED.match(line) or self._is_comment(line)):
+                yield "\n"
+            else:
+                yield padding.sub(r"\1\2", line) if ' "' in line else line
+
+    def _is_comment(self, line: str) -> bool:
+        cells = self.split(line) if _MARKED.match(line) else []
+        return bool(cells) and (
+            len(cells) != self.width or (self.strikes_out and cells[0] not in MISSING)
+        )
+
     def rows(self, lines: Iterable[str], first_line: int = 1) -> Iterator[Row]:
         """This is slow: it serves for samples, and to place errors."""
-        skipped = re.compile(self.skipped)
-        lines = (x if not skipped.match(x) or x.strip() == '"' else "\n" for x in lines)
         if self.delimiter == SPACES:
             lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
-        quote = '"' if self.quotes else None
-        reader = csv.reader(lines, delimiter=self.delimiter, quotechar=quote, skipinitialspace=True)
+        reader = csv.reader(
+            lines, delimiter=self.delimiter, quotechar=self.quote, skipinitialspace=True
+        )
         line = first_line
         try:
             for cells in reader:
-                if cells and (
-                    len(cells) == self.width or not re.match(_MARKED, cells[0]) or not self.width
-                ):
+                if cells:
                     yield Row(line, cells)
                 line = first_line + reader.line_num
         except csv.Error:
             raise InputError("a quote is left open", _NO_QUOTES, place=f"line {line}") from None
 
     def split(self, line: str) -> list[str]:
-        cells = next(csv.reader([line.strip()], delimiter=self.delimiter)) if '"' in line else None
-        return cells or line.strip("\n").split(None if self.delimiter == SPACES else self.delimiter)
+        return next(self.rows([line]), Row(0, [""])).cells
 
     def check(self, row: Row, *remedies: Remedy) -> None:
         """Refuse a row of the wrong length, or one in which a stray quote swallowed others."""
@@ -85,24 +92,24 @@ def find_layout(text: Iterable[str], options: Options) -> Layout:
     lines, filled, size = [], [], 0
     for line in text:
         lines.append(line)
-        if not re.match(f"{BLANK}|{_COMMENT}", line):
+        if not _SKIPPED.match(line):
             filled.append(line)
             size += len(line)
         if len(filled) == _MOST_ROWS or (len(filled) >= _LEAST_ROWS and size > _MOST_LETTERS):
             break
     if not filled:
         raise InputError("the file has no rows")
-    unmarked = [line for line in filled if not re.match(_MARKED, line)] or filled
-    layout = Layout(options.delimiter or _find_delimiter(unmarked), options.quotes)
-    # Where a file has comments and starts with numbers, "#4 5" is a row that was struck out.
-    if re.match(_COMMENT, lines[0]) and all(is_number(layout.split(x)[0]) for x in unmarked):
-        layout = replace(layout, skipped=rf"{BLANK}|{_MARKED}([^NDRV]|$)")
-
-    widths = [len(row.cells) for row in layout.rows(unmarked)]
-    votes = Counter(widths + widths[len(widths) // 2 :])
+    unmarked = [line for line in filled if not _MARKED.match(line)] or filled
+    layout = Layout(options.delimiter or _find_delimiter(unmarked), '"' if options.quotes else None)
+    rows = list(layout.rows(unmarked))
+    votes = Counter(len(row.cells) for row in rows + rows[len(rows) // 2 :])
     width = max(votes, key=lambda size: (size > 1 or layout.delimiter == SPACES, votes[size]))
-    layout = replace(layout, width=width)
-    rows = list(layout.rows(lines))
+    # Where a file starts with a comment and goes on with numbers, rows can be struck out too.
+    strikes_out = bool(_MARKED.match(lines[0]) and _SKIPPED.match(lines[0])) and is_number(
+        rows[0].cells[0]
+    )
+    layout = replace(layout, width=width, strikes_out=strikes_out)
+    rows = list(layout.rows(layout.cleaned(lines)))
     rows = rows[_start(rows, layout) :]
     if _lacks_corner(rows, layout):
         rows[0].cells.insert(0, "")
@@ -112,9 +119,15 @@ def find_layout(text: Iterable[str], options: Options) -> Layout:
 
 
 def _find_delimiter(lines: Sequence[str]) -> str:
+    """The mark that splits the most lines evenly.
+
+    The sniffers of DuckDB and CleverCSV are not asked: both take the commas in "1,5" and in
+    "Smith, J" for delimiters, and neither knows runs of spaces.
+    """
+
     def support(mark: str) -> int:
-        widths = Counter(len(Layout(mark, True).split(line.strip(" \n"))) for line in lines)
-        return max((count for width, count in widths.items() if width > 1), default=0)
+        widths = Counter(re.sub('"[^"]*"', "", line).strip(" ").count(mark) for line in lines)
+        return max((count for width, count in widths.items() if width), default=0)
 
     def is_spaced(line: str) -> bool:
         """Whether spaces separate the cells, and the mark is only something within them."""
@@ -128,11 +141,9 @@ def _find_delimiter(lines: Sequence[str]) -> str:
         return several and is_number(tokens[-1]) and all(is_number(x) for x in tokens if mark in x)
 
     mark = max(_DELIMITERS, key=support)
-    marked = [line for line in lines if mark in line.strip()]
-    n_spaced = sum(map(is_spaced, marked))
-    if 2 * len(marked) < len(lines) or n_spaced > (0 if mark == "\t" else 0.9 * len(marked)):
-        return SPACES
-    return mark
+    votes = [is_spaced(line) for line in lines if mark in line.strip()]
+    is_rare = 2 * len(votes) < len(lines)
+    return SPACES if is_rare or sum(votes) > (0 if mark == "\t" else 0.9 * len(votes)) else mark
 
 
 def _start(rows: Sequence[Row], layout: Layout) -> int:

@@ -12,7 +12,7 @@ from eigencut._errors import InputError
 from eigencut._files.formats import TITLES
 from eigencut._files.options import Options
 from eigencut._files.source import Source, optional_library, parsing
-from eigencut._files.table import ArrayTable
+from eigencut._files.table import Table
 from eigencut._files.weights import find_weights, read_weights
 from eigencut._graph import Graph, graph_of_edges
 from eigencut._inputs import add_parallel_edges, name_array
@@ -32,7 +32,7 @@ def read_network(source: Source, options: Options) -> Graph:
     defaults = {"weight": 1} | network.graph.get("edge_default", {})
     keys = list(dict.fromkeys(key for *_, data in edges for key in data if key != "networkx_key"))
     columns = [name_array([data.get(key, defaults.get(key)) for *_, data in edges]) for key in keys]
-    table = ArrayTable(keys, columns, options)
+    table = Table(keys, columns, options)
     weights = None
     if (column := find_weights(table, [], False)) is not None:
         weights = read_weights(
@@ -92,6 +92,8 @@ def _parse_pajek(networkx: Any, text: str) -> Any:
             network.add_edges_from(
                 networkx.parse_adjlist(rows, create_using=networkx.MultiDiGraph).edges()
             )
+    if not {"edges", "arcs", "matrix"} & {x.lower().removesuffix("list") for x in parts[::3]}:
+        raise InputError("the file is broken: it has no section of edges")
     if len(network) > len(labels):
         raise InputError(f"an edge has the vertex {list(network)[-1]!r}, which is not declared")
     return network

@@ -20,8 +20,9 @@ from eigencut._files.vertices import DROP
 # Fewer numbers than these count up by one, rise, or differ too often by chance.
 _LEAST_COUNTED, _LEAST_RISING, _LEAST_DISTINCT = 5, 10, 20
 _MOST_CLASSES = 30
-# Unix times from 2001 to 2039, in seconds or milliseconds.
-_UNIX_TIME = re.compile(r"(1\d|2[01])\d{8}(\d{3})?")
+# This century, as a spreadsheet's days, as 20240131, and as Unix seconds or milliseconds.
+_TIME_RANGES = (36526, 51000), (20000101, 20400101), (1e9, 2.2e9), (1e12, 2.2e12)
+_DATED = re.compile("date|time|day|when|seen|created|updated|at$")
 _CHOOSE = Remedy("columns", ..., "to choose the coordinates")
 
 
@@ -41,7 +42,6 @@ def read_point_table(table: Table, missing: str) -> Points:
     if not chosen:
         raise InputError("no column holds coordinates, so there are no points", _CHOOSE)
     values = table.numbers(chosen, _CHOOSE)
-    table.reject_cells(np.isinf(values), chosen, "is not a finite number")
     others = [j for j in table.filled if j not in chosen]
     labels = [table.labels([j]) for j in others if table.kinds[j] == "text" or _is_id(table, j)]
     if is_unsettled(table):
@@ -51,7 +51,7 @@ def read_point_table(table: Table, missing: str) -> Points:
     if missing == "refuse":
         table.reject_cells(np.isnan(values), chosen, "is missing", DROP)
     for at, j in enumerate(chosen if given is None and len(chosen) > 1 else []):
-        if table.kinds[j] == "whole" and (doubt := _doubt_about(table, chosen, at, values)):
+        if doubt := _doubt_about(table, chosen, at, values):
             raise InputError(f"{table.describe(j)} {doubt}", _CHOOSE)
     distinct = (names for _, names in labels if len(names) == len(values))
     return Points(values, next(distinct, None), [table.describe(j) for j in others])
@@ -98,10 +98,13 @@ def _doubt_about(table: Table, chosen: list[int], at: int, points: NDArray[Any])
     if is_axis or (len(chosen) > _MOST_CLASSES and not is_outer and not could_identify):
         return None
     values = points[np.isfinite(points[:, at]), at]
+    if table.kinds[j] != "whole":
+        is_dated = _DATED.search(name) and _are_dates(values)
+        return "looks like timestamps" if is_dated else None
     n, steps, distinct = len(values), np.diff(values), np.unique(values)
     if (n >= _LEAST_COUNTED and (steps == 1).all()) or (n >= _LEAST_RISING and (steps > 0).all()):
         return "counts the rows, as an id would"
-    if all(map(_UNIX_TIME.fullmatch, table.sampled(j))):
+    if _are_dates(values):
         return "looks like timestamps"
     stands_out = all(table.kinds[i] == "real" for i in chosen if i != j)
     is_serial = n >= _LEAST_DISTINCT and (
@@ -111,12 +114,16 @@ def _doubt_about(table: Table, chosen: list[int], at: int, points: NDArray[Any])
         return "could hold ids"
     # The rows of a class often come together. Other columns of codes show that codes are data.
     is_grouped = np.count_nonzero(steps) < len(distinct)
-    has_peers = any(_are_codes(points[:, i]) for i in range(min(len(chosen), 100)) if i != at)
+    has_peers = any(_are_codes(points[:1000, i]) for i in range(min(len(chosen), 100)) if i != at)
     if _are_codes(values) and (
         could_identify or (is_outer and (is_grouped or stands_out or not (name or has_peers)))
     ):
         return "could hold classes"
     return None
+
+
+def _are_dates(values: NDArray[Any]) -> bool:
+    return any(((first <= values) & (values <= last)).all() for first, last in _TIME_RANGES)
 
 
 def _are_codes(values: NDArray[Any]) -> bool:

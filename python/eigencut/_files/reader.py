@@ -9,6 +9,7 @@ from typing import Literal
 
 from eigencut._errors import InputError, Remedy
 from eigencut._files import words
+from eigencut._files.containers import read_arff, read_parquet, sheet_as_text
 from eigencut._files.edges import declares_edges, read_edges
 from eigencut._files.formats import TITLES
 from eigencut._files.graphs import read_adjacency
@@ -19,6 +20,7 @@ from eigencut._files.points import Points, read_point_table
 from eigencut._files.source import File, Source, opened
 from eigencut._files.square import find_square, read_square
 from eigencut._files.table import Table
+from eigencut._files.text import TextTable
 from eigencut._graph import Graph
 
 _EDGE_SUFFIXES = {".edges", ".edgelist", ".el", ".wel", ".konect", ".ncol"}
@@ -29,27 +31,19 @@ _WIDEST_EDGE_LIST = 4
 @contextmanager
 def reading(file: File, options: Options) -> Iterator[Reader]:
     with opened(file, options) as source:
-        if source.format not in (None, "table", "matrix", "xlsx", "parquet", "arff"):
-            yield Reader(source, options, None)
-            return
-        # Only tables pay for loading DuckDB.
-        from eigencut._files import containers, database
-        from eigencut._files.text import TextTable
+        table = _table(source, options)
+        if table is not None and len(table) == 0:
+            raise InputError("the table has no edges and no points")
+        yield Reader(source, options, table)
 
-        with database.connected(options.n_threads) as connection:
-            table: Table
-            if source.format == "parquet":
-                table = containers.read_parquet(source.path, options, connection)
-            elif source.format == "arff":
-                table = containers.read_arff(source.path, options)
-            elif source.format == "xlsx":
-                text = containers.sheet_as_text(source.path, options.sheet)
-                table = TextTable(text, replace(options, delimiter="\t"), connection)
-            else:
-                table = TextTable(source.path, options, connection)
-            if not table.sample:
-                raise InputError("the table has no edges and no points")
-            yield Reader(source, options, table)
+
+def _table(source: Source, options: Options) -> Table | None:
+    if source.format in ("parquet", "arff"):
+        return (read_parquet if source.format == "parquet" else read_arff)(source.path, options)
+    if source.format == "xlsx":
+        text = sheet_as_text(source.path, options.sheet)
+        return TextTable(text, replace(options, delimiter="\t"))
+    return TextTable(source.path, options) if source.format in (None, "table", "matrix") else None
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".
 # Blocks stay in the cache, and the first holds enough to show the format.
 _BLOCK_SIZE = 1 << 16
 # Parsing takes about the text's size, and this much for each cell. Cells are counted in samples.
-_BYTES_PER_CELL = 12
+_BYTES_PER_CELL = 20
 _SAMPLE_SIZE = 256
 _CELL = re.compile(rb"[^\s,;|]+")
 _ENCODING = Remedy("encoding", ..., "to name its own, such as cp1252 or utf-16")
@@ -57,7 +57,7 @@ def opened(file: File, options: Options) -> Iterator[Source]:
     opener = OPENERS.get(plain.suffix, open)
     suffix = (plain.with_suffix("") if plain.suffix in OPENERS else plain).suffix
     with tempfile.TemporaryDirectory(prefix="eigencut-") as folder, _naming(name):
-        path = Path(folder, "content" + (suffix if suffix[1:].isalnum() else ""))
+        path = Path(folder, "content")
         with opener(file, "rb") if is_path else nullcontext(file) as stream:
             blocks = _blocks(stream)
             head = next(blocks, b"")
@@ -89,7 +89,7 @@ def optional_library(module: str, purpose: str) -> Any:
     try:
         return import_module(module)
     except ImportError as error:
-        package = module.replace("_", "-")
+        package = module.partition(".")[0].replace("_", "-")
         raise ImportError(f"reading {purpose} needs {package}: pip install {package}") from error
 
 

@@ -1,8 +1,7 @@
-"""A table, as the rules about its meaning see it; and the table whose columns are arrays."""
+"""A table, as the rules about its meaning see it: a header, a sample of text, and whole columns."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NoReturn
@@ -13,46 +12,72 @@ from numpy.typing import NDArray
 from eigencut._arguments import integer
 from eigencut._errors import InputError, Remedy
 from eigencut._files import words
-from eigencut._files.cells import Kind, kind_of
+from eigencut._files.cells import Kind, Notation, kind_of, readings
 from eigencut._files.options import Column, Options
 from eigencut._inputs import is_missing, number_names
 
 _SAMPLE_SIZE = 100
+# A spreadsheet rounds ids from this size on, so their text is needed.
+_LARGE_ID = 1e11
+_DECIMAL = Remedy("decimal", ".", "if it is a point"), Remedy("decimal", ",", "if it is a comma")
 
 
-class Table(ABC):
-    """The rules look at the header and a sample of text, and fetch whole columns as they need."""
+class Table:
+    """Named columns that have types of their own. A missing value is NaN or None."""
 
-    options: Options
-    width: int
-    header: list[str] | None = None
-    sample: list[list[str]]  # The first rows of data.
-    comments = ""  # The text above the table.
-    delimiter = ""
-    is_typed = True  # If so, a name that looks like a number or like "NA" is still a name.
+    is_typed = True  # So a name that looks like a number, or like "NA", is still a name.
+    comments = delimiter = ""  # Of a text.
+    notation = Notation()
 
-    @abstractmethod
-    def __len__(self) -> int: ...
+    def __init__(self, names: Sequence[Any], columns: Sequence[Any], options: Options) -> None:
+        self.header: list[str] | None = list(map(str, names))
+        self.options, self.width = options, len(columns)
+        self._columns = [x[: max(0, len(x) - (options.footer or 0))] for x in columns]
+        n_sampled = min(len(self), _SAMPLE_SIZE, 2 + _SAMPLE_SIZE**2 // (self.width + 1))
+        self.sample = [self.locate(row)[1] for row in range(n_sampled)]
+        self.kinds: list[Kind] = [
+            "text"
+            if any(isinstance(x, str) for x in cells[:n_sampled])
+            else kind_of(self.sampled(j))
+            for j, cells in enumerate(self._columns)
+        ]
 
-    @abstractmethod
+    def __len__(self) -> int:
+        return len(self._columns[0]) if self._columns else 0
+
     def numbers(self, columns: Sequence[int], *remedies: Remedy) -> NDArray[np.float64]:
         """A matrix with NaN for missing values. Other cells that are no numbers are refused."""
+        values = np.empty((len(columns), len(self)))
+        for row, cells in zip(values, (self._columns[j] for j in columns), strict=True):
+            is_numeric = cells.dtype.kind in "biuf"
+            row[:] = (
+                cells
+                if is_numeric
+                else [self.notation.value("" if is_missing(x) else str(x)) for x in cells]
+            )
+        if (broken := np.isinf(values.T)).any():
+            row, at = divmod(int(broken.argmax()), len(columns))
+            found = readings(self.locate(row)[1][columns[at]].strip()).values()
+            cause = "is not a finite number" if np.isinf([*found]).any() else "is not a number"
+            if len(set(found)) > 1:
+                cause, remedies = "has a mark for either decimals or thousands", _DECIMAL
+            self.reject_cells(broken, columns, cause, *remedies)
+        return np.ascontiguousarray(values.T)
 
-    @abstractmethod
     def ids(self, column: int) -> NDArray[Any] | None:
         """A column as integers, if it plainly holds nothing else."""
+        cells = self._columns[column]
+        if cells.dtype.kind == "f" and abs(cells).max() < _LARGE_ID and not (cells % 1).any():
+            return cells.astype(np.int64)  # type: ignore[no-any-return]
+        return cells if np.can_cast(cells.dtype, np.int64) else None
 
-    @abstractmethod
     def labels(self, columns: Sequence[int]) -> tuple[NDArray[Any], NDArray[Any]]:
         """A matrix of positions among the distinct cells, and those in order of appearance."""
+        return number_names([self._columns[j] for j in columns])
 
-    @abstractmethod
-    def locate(self, row: int) -> tuple[str, Sequence[str]]:
+    def locate(self, row: int) -> tuple[str, list[str]]:
         """Where a row is, in words, and its cells."""
-
-    @cached_property
-    def kinds(self) -> list[Kind]:
-        return [kind_of(self.sampled(j)) for j in range(self.width)]
+        return f"row {row}", ["" if is_missing(x[row]) else str(x[row]) for x in self._columns]
 
     @cached_property
     def filled(self) -> list[int]:
@@ -104,53 +129,3 @@ class Table(ABC):
             place, cells = self.locate(row)
             cell = f"{cells[columns[at]].strip()!r:.60} in {self.describe(columns[at])}"
             raise InputError(f"{cell} {cause}", *remedies, place=place)
-
-
-class ArrayTable(Table):
-    """Named columns that have types of their own. A missing value is NaN or None."""
-
-    def __init__(self, names: Sequence[Any], columns: Sequence[Any], options: Options) -> None:
-        self.options, self.header, self.width = options, list(map(str, names)), len(columns)
-        self._columns = [x[: len(x) - (options.footer or 0)] for x in columns]
-        self.sample = [self.locate(row)[1] for row in range(min(len(self), _SAMPLE_SIZE))]
-
-    def __len__(self) -> int:
-        return len(self._columns[0]) if self._columns else 0
-
-    @cached_property
-    def kinds(self) -> list[Kind]:
-        texts = (any(isinstance(x, str) for x in cells[:_SAMPLE_SIZE]) for cells in self._columns)
-        return ["text" if is_text else kind_of(self.sampled(j)) for j, is_text in enumerate(texts)]
-
-    def numbers(self, columns: Sequence[int], *remedies: Remedy) -> NDArray[np.float64]:
-        values = np.empty((len(self), len(columns)))
-        for at, j in enumerate(columns):
-            cells = self._columns[j]
-            try:
-                is_plain = cells.dtype.kind in "biuf"
-                values[:, at] = (
-                    cells if is_plain else [np.nan if is_missing(x) else float(x) for x in cells]
-                )
-            except (TypeError, ValueError) as error:
-                raise InputError(
-                    f"{self.describe(j)} holds no numbers: {error}", *remedies
-                ) from None
-        return values
-
-    def ids(self, column: int) -> NDArray[Any] | None:
-        cells = self._columns[column]
-        return cells if np.can_cast(cells.dtype, np.int64) else as_integers(cells)
-
-    def labels(self, columns: Sequence[int]) -> tuple[NDArray[Any], NDArray[Any]]:
-        return number_names([self._columns[j] for j in columns])
-
-    def locate(self, row: int) -> tuple[str, list[str]]:
-        return f"row {row}", ["" if is_missing(x[row]) else str(x[row]) for x in self._columns]
-
-
-def as_integers(values: NDArray[Any], limit: float = 2**53) -> NDArray[Any] | None:
-    """Floats as integers, if all are whole and smaller than the limit."""
-    if values.dtype.kind != "f" or not (size := max(-values.min(), values.max())) < limit:
-        return None
-    whole = values.astype(np.int32 if size < 2**30 else np.int64)
-    return whole if (whole == values).all() else None

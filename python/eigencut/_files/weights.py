@@ -40,6 +40,11 @@ def find_weights(table: Table, ends: Sequence[int], is_konect: bool) -> int | No
         for j in others
         if table.kinds[j] != "text" and not table.is_annotation(j) and names[j] not in _NOT_WEIGHTS
     ]
+    times = [
+        j for j in numeric if not named and look_like_times(table.numbers([j], IGNORE).ravel())
+    ]
+    # Before the ends, such a column numbers or times the rows.
+    numeric = [j for j in numeric if j not in times or j > min(ends, default=-1)]
     if weight == "inverse":
         if len(found := distances or named[:1] or numeric) != 1:
             remedy = Remedy("columns", ..., "for the two ends and then the distances")
@@ -52,20 +57,17 @@ def find_weights(table: Table, ends: Sequence[int], is_konect: bool) -> int | No
         raise InputError(cause, IGNORE)
     if not numeric:
         return None
-    j = numeric[0]
-    if table.header is None and len(others) == 1 and j > max(ends):
-        if look_like_times(table.numbers([j], IGNORE).ravel()):
-            remedies = IGNORE, Remedy("weight", j, "if they are similarities")
-            raise InputError(f"{table.describe(j)} looks like timestamps", *remedies)
-        return j
     if distances:
         cause = f"{table.describe(distances[0])} holds distances, but weights are similarities"
         raise InputError(cause, INVERT, IGNORE)
-    # A column of times is never the one to suggest.
-    numeric.sort(key=lambda j: look_like_times(table.numbers([j], IGNORE).ravel()))
+    j = min(numeric, key=times.__contains__)
+    inverse, as_they_are = choose_for_distances(table.name(j) or j)
+    if j in times:
+        raise InputError(f"{table.describe(j)} looks like timestamps", IGNORE, as_they_are)
+    if table.header is None and others == [j] and j > max(ends):
+        return j
     cause = f"{' or '.join(map(table.describe, numeric[:3]))} could hold weights"
-    remedies = choose_for_distances(table.name(numeric[0]) or numeric[0])
-    raise InputError(cause, remedies[1], *remedies[: len(numeric) == 1], IGNORE)
+    raise InputError(cause, as_they_are, *[inverse] * (len(numeric) == 1), IGNORE)
 
 
 def read_weights(table: Table, column: int, is_loop: NDArray[np.bool_] | None) -> NDArray[Any]:
@@ -94,7 +96,11 @@ def choose_for_distances(column: Column) -> tuple[Remedy, Remedy]:
 def look_like_times(values: NDArray[Any]) -> bool:
     """Whether most are dates (an unknown one is often 0), or whole numbers that never fall."""
     sample = values[:: len(values) // _SAMPLE_SIZE + 1]
+    sample = sample[np.isfinite(sample)]
     steps = np.diff(sample)
     if (steps >= 0).all() and (steps > 0).sum() >= _LEAST_RISES and not (sample % 1).any():
         return True
-    return any(np.mean((first <= sample) & (sample <= last)) > 0.5 for first, last in _TIME_RANGES)
+    return any(
+        2 * np.sum((first <= sample) & (sample <= last)) > len(sample)
+        for first, last in _TIME_RANGES
+    )

@@ -35,7 +35,7 @@ KINDS = set(
 )
 ROLE = re.compile(
     r"friend|neighbo|follow|parent|child|manager|boss|send|receiv|recipient|cit(ing|ed)|partner|"
-    r"other|call|from|^to|source|target|src|dst|start|end|origin|dest|next|^.?$"
+    r"other|call|from|source|target|src|dst|start|end|origin|dest|next|^.?$"
 )
 
 
