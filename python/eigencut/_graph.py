@@ -307,7 +307,7 @@ def graph_of_matrix(
     except AsymmetryError as error:
         i, j = error.source, error.target
         entries = matrix.tocsr() if sparse.issparse(matrix) else np.asarray(matrix)
-        raise disagreement(error, names, [entries[i, j], entries[j, i]]) from None
+        raise disagreement(error, names, [entries[i, j], entries[j, i]], True) from None
 
 
 def square_csr(arrays: core.CsrArrays) -> sparse.csr_array[np.float64]:

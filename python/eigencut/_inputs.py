@@ -58,13 +58,17 @@ def read_edges(
 
 
 def disagreement(
-    error: AsymmetryError, names: NDArray[Any] | None, weights: Sequence[float] = ()
+    error: AsymmetryError,
+    names: NDArray[Any] | None,
+    weights: Sequence[float] = (),
+    is_matrix: bool = False,
 ) -> AsymmetryError:
     """The core's complaint about two positions, in the caller's terms."""
     ends = [error.source, error.target]
     source, target = ends if names is None else names[ends].tolist()
     listed = f"the weights {min(weights):g} and {max(weights):g}" if len(weights) else "two weights"
-    cause = f"the input is not symmetric: the edge between {source!r} and {target!r} has {listed}"
+    cause = f"the edge between {source!r} and {target!r} is listed with {listed}"
+    cause = "the matrix is not symmetric: " * is_matrix + cause
     remedy = Remedy("symmetrize", ..., "with mean, max or sum to combine them")
     return AsymmetryError(cause, error.source, error.target, remedy)
 

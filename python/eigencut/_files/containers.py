@@ -14,31 +14,27 @@ from eigencut._files.source import optional_library, parsing
 from eigencut._files.table import Table
 
 
-def sheet_as_text(path: Path, sheet: str | int | None) -> Path:
+def sheet_as_text(path: Path, sheet: str | int | None, text: Path) -> Path:
     """A sheet has titles, footers and mixed columns as a text has, so it is read as one."""
     calamine = optional_library("python_calamine", "a workbook")
     with parsing("a workbook"), path.open("rb") as file:
-        book = calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+        book = calamine.CalamineWorkbook.from_filelike(file)
         names = book.sheet_names
-        if sheet is not None:
-            if sheet not in [*names, *range(len(names))]:
-                raise InputError(f"there is no sheet {sheet!r} among {', '.join(map(repr, names))}")
-            sheets = [book.get_sheet_by_name(sheet if isinstance(sheet, str) else names[sheet])]
-        else:
-            shown = [
-                x for x in book.sheets_metadata if x.visible == calamine.SheetVisibleEnum.Visible
-            ]
-            sheets = [book.get_sheet_by_name(x.name) for x in shown]
-            # A sheet of notes has one column, or one row.
-            sheets = [x for x in sheets if min(x.height, x.width) > 1] or sheets[:1]
+        if sheet is not None and sheet not in [*names, *range(len(names))]:
+            raise InputError(f"there is no sheet {sheet!r} among {', '.join(map(repr, names))}")
+        visible = calamine.SheetVisibleEnum.Visible
+        shown = [x.name for x in book.sheets_metadata if x.visible == visible]
+        wanted = shown if sheet is None else [sheet if isinstance(sheet, str) else names[sheet]]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted]
+        # A sheet of notes has one column, or one row.
+        sheets = [x for x in sheets if min(x.height, x.width) > 1] or sheets[:1]
         if len(sheets) > 1:
             cause = f"the sheets {', '.join(repr(x.name) for x in sheets)} all hold tables"
             raise InputError(cause, Remedy("sheet", ..., "to choose one"))
         rows = sheets[0].to_python(skip_empty_area=False)
-    with (text := path.with_name("sheet")).open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, delimiter="\t", lineterminator="\n").writerows(
-            map(_as_text, x) for x in rows
-        )
+    with text.open("w", encoding="utf-8", newline="") as copy:
+        writer = csv.writer(copy, delimiter="\t", lineterminator="\n")
+        writer.writerows(map(_as_text, row) for row in rows)
     return text
 
 

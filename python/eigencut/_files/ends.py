@@ -16,7 +16,7 @@ from eigencut._files.weights import look_like_times
 
 # In fewer rows, columns overlap or count upwards too often by chance. More cost time, and add nothing.
 _LEAST_ROWS, _MOST_ROWS = 5, 1 << 20
-_CHOOSE = Remedy("columns", ..., "for the two ends")
+_CHOOSE = Remedy("columns", ..., "for the two ends, if the rows are edges")
 
 
 def find_ends(table: Table, is_konect: bool) -> tuple[int, int]:
@@ -34,63 +34,59 @@ def find_ends(table: Table, is_konect: bool) -> tuple[int, int]:
     if len(filled) < 2:
         remedy = Remedy("delimiter", ..., "if some other character separates them")
         raise InputError("an edge list needs two columns, but the table has one", remedy)
-    if is_konect or not header:
-        first, second = filled[:2]
-    else:
+    first, second = filled[:2]
+    if header and not is_konect:
         # An edge's own number, time or weight may come first.
-        is_other = [words.word(x) in (*words.ROW_IDS, *words.WEIGHTS, *words.TIMES) for x in header]
-        rest = [j for j in filled if not is_other[j] and not words.is_distance(header[j])]
-        likely = words.likely_ends(header)
-        if likely and sorted(likely) == rest[:2]:
+        others = (*words.WEIGHTS, *words.TIMES, *(words.ROW_IDS if len(filled) > 2 else ()))
+        rest = [j for j in filled if words.word(header[j]) not in others]
+        rest = [j for j in rest if not words.is_distance(header[j])]
+        if (likely := words.likely_ends(header)) and sorted(likely) in (rest[:2], rest[-2:]):
             return likely
-        if (
-            len(filled) > 2
-            and (likely or rest[:2] != filled[:2])
-            or len(rest) < 2 < len(filled) + is_other[filled[1]]
-        ):
+        if likely or rest[:2] != [first, second]:
             cause = f"none of {', '.join(map(repr, header)):.200} is named as a source and a target"
             raise InputError(cause, _CHOOSE)
-        first, second = filled[:2]
     if len(filled) > 2 and not is_konect:
-        _check_guess(table, first, second, filled[2:])
+        _check_first_is_an_end(table, first, second, filled[2:])
+        _check_ends_meet(table, first, second, filled[2:])
     return first, second
 
 
-def _check_guess(table: Table, first: int, second: int, others: Sequence[int]) -> None:
-    """The ends of edges overlap, so refuse the first two columns if another pair fits as well."""
-    kinds, third = table.kinds, others[0]
-    ids = [table.ids(j) if kinds[third] == "whole" else None for j in (first, second, third)]
-    if all(x is not None for x in ids):
-        a, b, c = (np.unique(x[:: len(x) // _MOST_ROWS + 1]) for x in ids if x is not None)
-        guessed, rival = _overlap(a, b), _overlap(b, c)
-        n = len(table) if len(table) < _MOST_ROWS else len(table) // (len(table) // _MOST_ROWS + 1)
-        # A row's own number never repeats. In a path or a tree, neither does an end.
-        is_key, counts = len(a) >= n, a[0] in (0, 1) and a[-1] - a[0] < 1.5 * len(table)
-        if is_key and counts:
-            is_doubtful = len(others) > 1 or guessed < 0.5 or rival > 0.8 * guessed
-        else:
-            is_doubtful = rival > max(2 * guessed, 0.05 if is_key else 0.4)
-        if is_doubtful and len(table) >= _LEAST_ROWS:
-            raise InputError(
-                f"{table.describe(first)} could number or time the rows",
-                Remedy("columns", (second, third), "if it does"),
-                Remedy("columns", (first, second), "if it holds vertices"),
-            )
-    leading = table.ids(first)
-    is_time = is_date(table.sample[0][first]) or (
-        leading is not None and look_like_times(leading[:1])
+def _check_first_is_an_end(table: Table, first: int, second: int, others: Sequence[int]) -> None:
+    """The two ends share most vertices, so doubt the first pair of ids if the next fits as well."""
+    stride = len(table) // _MOST_ROWS + 1
+    ids = [x[::stride] for j in (others[0], first, second) if (x := table.ids(j)) is not None]
+    if len(ids) < 3 or len(table) < _LEAST_ROWS:
+        return
+    c, a, b = map(np.unique, ids)
+    guessed, rival = _overlap(a, b), _overlap(b, c)
+    # A row's own number never repeats, but in a path or a tree neither does an end.
+    is_key = len(a) == len(ids[1])
+    if is_key and a[0] in (0, 1) and a[-1] < 1.5 * len(table):
+        is_doubtful = len(others) > 1 or guessed < 0.5 or rival > 0.8 * guessed
+    else:
+        is_doubtful = rival > max(2 * guessed, 0.05 if is_key else 0.4)
+    if is_doubtful:
+        raise InputError(
+            f"{table.describe(first)} could number or time the rows",
+            Remedy("columns", (second, others[0]), "if it does"),
+            Remedy("columns", (first, second), "if it holds vertices"),
+        )
+
+
+def _check_ends_meet(table: Table, first: int, second: int, others: Sequence[int]) -> None:
+    """Two columns with nothing in common may be a vertex and a relation, or a time and a vertex."""
+    kinds, leading = table.kinds, table.sample[0][first]
+    is_time = is_date(leading) or (
+        leading.isdecimal() and look_like_times(np.array([float(leading)]))
     )
     has_rivals = any(
         kinds[j] == "text" and not any(is_date(x) or x.startswith("{") for x in table.sampled(j))
         for j in others
     )
-    is_odd_one = (
-        kinds[second] == kinds[third] != kinds[first]
-        or kinds[first] == kinds[third] != kinds[second]
-    )
-    if is_time or has_rivals or is_odd_one:
-        codes = table.labels([first, second])[0]
-        if not np.isin(codes[:, 1], codes[:, 0]).any():
+    if is_time or has_rivals or (kinds[first] != kinds[second] and kinds[others[0]] == "whole"):
+        ids = [x for j in (first, second) if (x := table.ids(j)) is not None]
+        sources, targets = ids if len(ids) == 2 else table.labels([first, second])[0].T
+        if not np.isin(targets, sources).any():
             cause = f"{table.describe(first)} and {table.describe(second)} have no vertex in common"
             raise InputError(cause, _CHOOSE)
 

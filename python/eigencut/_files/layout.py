@@ -104,6 +104,8 @@ def find_layout(text: Iterable[str], options: Options) -> Layout:
     rows = list(layout.rows(unmarked))
     votes = Counter(len(row.cells) for row in rows + rows[len(rows) // 2 :])
     width = max(votes, key=lambda size: (size > 1 or layout.delimiter == SPACES, votes[size]))
+    if len(votes) > 3 and 2 * votes[width] < votes.total():
+        raise InputError("the rows differ in length, as in an adjacency list, which is not read")
     # Where a file starts with a comment and goes on with numbers, rows can be struck out too.
     strikes_out = bool(_MARKED.match(lines[0]) and _SKIPPED.match(lines[0])) and is_number(
         rows[0].cells[0]

@@ -46,6 +46,10 @@ class Options:
         for name, least in ("footer", 0), ("n_threads", 1):
             if getattr(self, name) is not None:
                 integer(name, getattr(self, name), least)
+        try:
+            "".encode(self.encoding)
+        except (LookupError, TypeError):
+            raise ValueError(f"there is no encoding named {self.encoding!r}") from None
         if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
             raise ValueError(f"delimiter must be one character, but is {self.delimiter!r}")
         if self.columns is not None:

@@ -20,7 +20,7 @@ from eigencut._files.points import Points, read_point_table
 from eigencut._files.source import File, Source, opened
 from eigencut._files.square import find_square, read_square
 from eigencut._files.table import Table
-from eigencut._files.text import TextTable
+from eigencut._files.text import TextTable, without_footer
 from eigencut._graph import Graph
 
 _EDGE_SUFFIXES = {".edges", ".edgelist", ".el", ".wel", ".konect", ".ncol"}
@@ -40,10 +40,15 @@ def reading(file: File, options: Options) -> Iterator[Reader]:
 def _table(source: Source, options: Options) -> Table | None:
     if source.format in ("parquet", "arff"):
         return (read_parquet if source.format == "parquet" else read_arff)(source.path, options)
+    if source.format not in (None, "table", "matrix", "xlsx"):
+        return None
+    text = source.path
     if source.format == "xlsx":
-        text = sheet_as_text(source.path, options.sheet)
-        return TextTable(text, replace(options, delimiter="\t"))
-    return TextTable(source.path, options) if source.format in (None, "table", "matrix") else None
+        text = sheet_as_text(source.path, options.sheet, source.scratch / "sheet")
+        options = replace(options, delimiter="\t", quotes=True)
+    if options.footer:
+        text = without_footer(text, options.footer, source.scratch / "body")
+    return TextTable(text, options)
 
 
 @dataclass(frozen=True)

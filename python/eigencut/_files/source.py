@@ -1,4 +1,4 @@
-"""A file's content, unpacked and decoded into a temporary file that any library can open."""
+"""A file's content, unpacked and decoded if need be, at a path that any library can open."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import re
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from itertools import chain
@@ -44,6 +44,7 @@ class Source(NamedTuple):
     suffix: str
     format: Format | None
     path: Path
+    scratch: Path  # A folder that lasts while the file is open.
 
 
 @contextmanager
@@ -62,16 +63,19 @@ def opened(file: File, options: Options) -> Iterator[Source]:
             blocks = _blocks(stream)
             head = next(blocks, b"")
             format = options.format or find_format(suffix, head)
-            if format in BINARY:
-                with path.open("wb") as copy:
-                    copy.writelines(chain([head], blocks))
+            blocks = chain([head], blocks)
+            if is_path and opener is open and _is_ready(Path(name), format):
+                path = Path(name).absolute()
             else:
-                _write_text(chain([head], blocks), options.encoding, path)
+                with path.open("wb") as copy:
+                    copy.writelines(
+                        blocks if format in BINARY else _as_text(blocks, options.encoding)
+                    )
         if format in ("npz", "xlsx") and zipfile.is_zipfile(path):
             with parsing("a whole archive"), zipfile.ZipFile(path) as archive:
                 size = sum(member.file_size for member in archive.infolist())
             require_memory(size, "its arrays" if format == "npz" else "its sheets")
-        yield Source(name, suffix, format, path)
+        yield Source(name, suffix, format, path, Path(folder))
 
 
 @contextmanager
@@ -120,23 +124,30 @@ def _blocks(stream: Any) -> Iterator[bytes]:
         raise InputError(f"the file is broken: {error}") from None
 
 
-def _write_text(blocks: Iterable[bytes], encoding: str, path: Path) -> None:
-    def refusal(cause: str, before: bytes) -> InputError:
-        copy.flush()
-        line = len((path.read_bytes() + before + b".").splitlines())
-        return InputError(cause, _ENCODING, place=f"line {line}")
+def _is_ready(path: Path, format: Format | None) -> bool:
+    """Whether a file can be read where it is, as most can."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        blocks = _blocks(file)
+        return all(
+            format in BINARY or (x.isascii() and b"\0" not in x and b"\r" not in x) for x in blocks
+        )
 
-    with path.open("wb") as copy:
-        lines = io.IncrementalNewlineDecoder(None, translate=True)
-        try:
-            for text in codecs.iterdecode(blocks, encoding):
-                if "\0" in text:
-                    raise refusal("there is a NUL byte", text.split("\0")[0].encode())
-                # Files that were joined have a byte-order mark each.
-                copy.write(lines.decode(text).replace("\ufeff", "").encode())
-        except LookupError:
-            raise InputError(f"there is no encoding named {encoding!r}") from None
-        except UnicodeDecodeError as error:
-            cause = f"this is not {encoding.upper()} text"
-            raise refusal(cause, error.object[: error.start]) from None
-        copy.write(b"\n" * bool(lines.decode("", final=True)))
+
+def _as_text(blocks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    line = 1
+    try:
+        for decoded in codecs.iterdecode(blocks, encoding):
+            # Files that were joined have a byte-order mark each.
+            text, is_binary, _ = newlines.decode(decoded).replace("\ufeff", "").partition("\0")
+            line += text.count("\n")
+            if is_binary:
+                raise InputError("there is a NUL byte", _ENCODING, place=f"line {line}")
+            yield text.encode()
+    except UnicodeError as error:
+        before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+        place = f"line {line + len((before + b'.').splitlines()) - 1}"
+        raise InputError(f"this is not {encoding.upper()} text", _ENCODING, place=place) from None
+    yield newlines.decode("", final=True).encode()

@@ -9,7 +9,9 @@ from __future__ import annotations
 import itertools
 import mmap
 import re
+import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -35,7 +37,6 @@ class TextTable(Table):
     is_typed = False
 
     def __init__(self, path: Path, options: Options) -> None:
-        _drop_footer(path, options.footer or 0)
         with path.open(encoding="utf-8") as lines:
             self._layout = layout = find_layout(lines, options)
         self.header, n_header_rows = find_header(layout, options)
@@ -56,8 +57,12 @@ class TextTable(Table):
     def labels(self, columns: Sequence[int]) -> tuple[NDArray[Any], NDArray[Any]]:
         cells = [self._columns[j] for j in columns]
         if any(x.dtype != object for x in cells):
-            cells = list(self._load(self._lines(), dtype=object, usecols=columns, ndmin=2).T)
+            rows = self._load(self._lines(), _record("O" * len(columns)), usecols=columns)
+            cells = [rows[name] for name in rows.dtype.names]
         codes, distinct = number_names(cells)
+        joined = "".join(distinct)
+        if joined.isascii() and joined.isprintable() and " " not in joined:
+            return codes, distinct
         merged, names = number_names([name_array(list(map(as_name, distinct)))])
         return codes if len(names) == len(distinct) else merged[codes, 0], names
 
@@ -75,40 +80,30 @@ class TextTable(Table):
             is_padded = has_quotes and self.delimiter != SPACES and text.find(b' "', start) >= 0
             # Among numbers an odd line is an error, but among names it would pass.
             is_odd = is_padded or (0 not in numeric and _ODD_START.search(text, start) is not None)
-        plain = [
-            "O" if j not in numeric else "i8" if all(map(str.isdecimal, numeric[j])) else "f8"
-            for j in range(self.width)
-        ]
-        is_plain = not is_odd and (self.notation.decimal == "." or "f8" not in plain)
-        try:
-            rows = (
-                self._load(self._path, skiprows=self._n_above, dtype=_record(plain))
-                if is_plain
-                else None
-            )
-        except ValueError:
-            rows = None
+        types = [_type_of(numeric[j]) if j in numeric else "O" for j in range(self.width)]
+        rows = None
+        if not is_odd and (self.notation.decimal == "." or "f8" not in types):
+            # Before 2.3, NumPy would read 1.5 as the integer 1, with this warning.
+            warnings.filterwarnings("error", ".*integer via a float", module=__name__)
+            with suppress(ValueError):
+                rows = self._load(self._path, _record(types), skiprows=self._n_above)
         try:
             if rows is None:
-                types = _record([x.replace("i", "f") for x in plain])
+                record = _record(["O" if x == "O" else "f8" for x in types])
                 converters = dict.fromkeys(numeric, self.notation.value)
-                rows = self._load(self._lines(), dtype=types, converters=converters)
+                rows = self._load(self._lines(), record, converters=converters)
         except ValueError:
             self._check_rows()
             raise
-        columns = [rows[name] for name in rows.dtype.names or ()]
+        columns = [rows[name] for name in rows.dtype.names]
         if has_quotes and any("\n" in "".join(x) for x in columns if x.dtype == object):
             self._check_rows()
         return columns
 
-    def _load(self, lines: Any, ndmin: Any = 1, **settings: Any) -> NDArray[Any]:
+    def _load(self, lines: Any, dtype: Any, **settings: Any) -> Any:
         delimiter = None if self.delimiter == SPACES else self.delimiter
-        dialect: Any = {
-            "delimiter": delimiter,
-            "quotechar": self._layout.quote,
-            "comments": None,
-        }
-        return np.loadtxt(lines, encoding="utf-8", ndmin=ndmin, **dialect, **settings)  # type: ignore[no-any-return]
+        settings |= {"encoding": "utf-8", "quotechar": self._layout.quote, "ndmin": 1}
+        return np.loadtxt(lines, dtype, comments=None, delimiter=delimiter, **settings)
 
     def _lines(self) -> Iterator[str]:
         with self._path.open(encoding="utf-8") as file:
@@ -135,21 +130,27 @@ class TextTable(Table):
             before = b"\n"
             while block := file.read(_BLOCK_SIZE):
                 text = np.frombuffer(before + block, np.uint8)
-                starts = (text[:-2] <= ord(",")) | (text[:-2] == ord(self.delimiter))
+                starts = (text[:-2] <= ord('"')) | (text[:-2] == ord(self.delimiter))
                 if (starts & (text[1:-1] == ord("0")) & (text[2:] - ord("0") < 10)).any():
                     return True
                 before = block[-2:]
         return False
 
 
+def _type_of(cells: Sequence[str]) -> str:
+    if not all(cell.lstrip("-").isdecimal() for cell in cells):
+        return "f8"
+    return "i4" if max(map(len, cells)) < 9 else "i8"
+
+
 def _record(types: Sequence[str]) -> list[tuple[str, str]]:
     return [(str(j), kind) for j, kind in enumerate(types)]
 
 
-def _drop_footer(path: Path, n_rows: int) -> None:
-    """Cut off the last lines that are not blank."""
-    if n_rows:
-        lines = path.read_bytes().splitlines(keepends=True)
-        while n_rows and lines:
-            n_rows -= not re.match(BLANK, lines.pop().decode())
-        path.write_bytes(b"".join(lines))
+def without_footer(path: Path, n_rows: int, copy: Path) -> Path:
+    """A copy that lacks the last lines. Blank ones do not count."""
+    lines = path.read_bytes().splitlines(keepends=True)
+    while n_rows and lines:
+        n_rows -= not re.match(BLANK, lines.pop().decode())
+    copy.write_bytes(b"".join(lines))
+    return copy

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from eigencut._errors import InputWarning, Remedy
 from eigencut._files.cells import MISSING, is_number, is_whole, readings
 from eigencut._files.table import Table
-from eigencut._inputs import is_missing
+from eigencut._inputs import is_missing, name_array
 
 _ID = re.compile(r"0|-?[1-9]\d*")
 # A spreadsheet saves an id of 12 digits or more as 1.23457E+11, which merges vertices.
@@ -35,59 +35,40 @@ def read_ends(table: Table, ends: Sequence[int]) -> Ends:
     if len(ids) == 2:
         return Ends(ids)
     codes, names = table.labels(ends)
-    cells = names.tolist()
-
-    def reject(is_bad: Any, cause: str, *remedies: Remedy) -> None:
-        bad = np.fromiter(map(is_bad, cells), bool, len(cells)) & ~absent
-        if bad.any():
-            table.reject_cells(bad[codes], ends, cause, *remedies)
-
     is_absent: Any = is_missing if table.is_typed else ({""} if as_names else MISSING).__contains__
-    absent = np.fromiter(map(is_absent, cells), bool, len(cells))
+    absent = np.fromiter(map(is_absent, names), bool, len(names))
     lacking = absent[codes].any(axis=1) if absent.any() else None
     if lacking is not None and table.options.missing == "refuse":
-        could_be_names = not table.is_typed and any(names[absent])
         row, at = divmod(int(absent[codes].argmax()), 2)
-        shown = f"{cells[codes[row, at]]!r} says that " * could_be_names
-        cause = f"{shown}the vertex in {table.describe(ends[at])} is missing"
-        table.reject(row, cause, DROP, *[_AS_NAMES] * could_be_names)
-    if as_names:
-        return Ends(
-            list(codes.T),
-            names if not table.is_typed else names.astype(str).astype(object),
-            lacking,
-        )
-
+        cause = f"the vertex in {table.describe(ends[at])} is missing"
+        if not table.is_typed and (cell := names[codes[row, at]]):
+            table.reject(row, f"{cell!r} says that {cause}", DROP, _AS_NAMES)
+        table.reject(row, cause, DROP)
     kinds = {table.kinds[j] for j in ends}
-    if "text" not in kinds or "real" in kinds:
-        texts = ["0" if gone else str(x) for x, gone in zip(cells, absent, strict=True)]
-        cells = texts
-        reject(_ROUNDED.fullmatch, "has lost digits; save the ids in full")
-        if "text" in kinds:
-            reject(lambda x: is_number(x) and not is_whole(x), "is not a vertex", _AS_NAMES)
-        else:
-            reject(
-                lambda x: not is_whole(x) and not re.fullmatch(r"0x\w+", x),
-                "is not a whole number; points need read_points, or the cluster command",
-                _AS_NAMES,
-            )
-            if (whole := _as_ids(texts)) is not None:
-                return Ends(list(whole[codes.T]), None, lacking)
-    if not table.is_typed:
-        if ends[0] == 0 and re.search("\0[#%]", "\0" + "\0".join(cells)):
-            is_target = np.bincount(codes[:, 1], minlength=len(cells)) > 0
-            if not any(x.startswith(("#", "%")) for x in names[is_target]):
-                marked = np.array([x.startswith(("#", "%")) for x in cells]) & ~absent
-                if marked.any():
-                    cause = "this could be a comment or an edge, as no space follows its mark"
-                    table.reject(int(marked[codes[:, 0]].argmax()), cause, _AS_NAMES)
-        repeats = (names == table.name(ends[0]))[codes[:, 0]] & (names == table.name(ends[1]))[
-            codes[:, 1]
-        ]
-        if table.header and repeats.any():
-            table.reject(int(repeats.argmax()), "this repeats the header", _AS_NAMES)
-        _warn_of_twins(cells, codes)
+    if as_names:
+        names = name_array(list(map(str, names)))
+    elif kinds != {"text"}:
+        cells = list(map(str, np.where(absent, 0, names)))
+        _check_numbers(table, ends, codes, cells, "text" in kinds)
+        if "text" not in kinds and (whole := _as_ids(cells)) is not None:
+            return Ends(list(whole[codes.T]), None, lacking)
+    if not as_names and not table.is_typed:
+        _check_names(table, ends, codes, np.where(absent, "", names))
     return Ends(list(codes.T), names, lacking)
+
+
+def _check_numbers(
+    table: Table, ends: Sequence[int], codes: NDArray[Any], cells: list[str], has_text: bool
+) -> None:
+    """Refuse ids that are broken, or that are coordinates or weights."""
+    odd = {i: x for i, x in enumerate(cells) if not x.isdecimal() and not x.startswith("0x")}
+    rounded = [i for i, x in odd.items() if _ROUNDED.fullmatch(x)]
+    table.reject_cells(np.isin(codes, rounded), ends, "has lost digits; save the ids in full")
+    broken = [i for i, x in odd.items() if not is_whole(x) and (is_number(x) or not has_text)]
+    cause = "is not a whole number" + " (points need read_points, or the cluster command)" * (
+        "real" in table.kinds[:2]
+    )
+    table.reject_cells(np.isin(codes, broken), ends, cause, _AS_NAMES)
 
 
 def _as_ids(cells: list[str]) -> NDArray[np.int64] | None:
@@ -96,19 +77,36 @@ def _as_ids(cells: list[str]) -> NDArray[np.int64] | None:
     for cell in cells:
         if _ID.fullmatch(cell):
             ids.append(int(cell))
-        elif re.match(r"-?0\w", cell) or abs(value := min(readings(cell).values())) >= 2**53:
+        elif re.match(r"-?0[\dx]", cell) or abs(value := min(readings(cell).values())) >= 2**53:
             return None
         else:
             ids.append(int(value))
     return np.array(ids, np.int64) if max(map(abs, ids)) < 2**63 else None
 
 
-def _warn_of_twins(names: list[str], codes: NDArray[Any]) -> None:
+def _check_names(
+    table: Table, ends: Sequence[int], codes: NDArray[Any], names: NDArray[Any]
+) -> None:
+    """Refuse text that is more likely a comment or a second header."""
+    joined = "\0".join(names)
+    if joined.startswith(("#", "%")) or "\0#" in joined or "\0%" in joined:
+        marked = np.array([x.startswith(("#", "%")) for x in names])[codes]
+        if ends[0] == 0 and not marked[:, 1].any():
+            cause = "this could be a comment or an edge, as no space follows its mark"
+            table.reject(int(marked[:, 0].argmax()), cause, _AS_NAMES)
+    if table.header:
+        is_source, is_target = (names == table.name(j) for j in ends)
+        if is_source.any() and (repeats := is_source[codes[:, 0]] & is_target[codes[:, 1]]).any():
+            table.reject(int(repeats.argmax()), "this repeats the header", _AS_NAMES)
+    _warn_of_twins(names, joined, codes)
+
+
+def _warn_of_twins(names: NDArray[Any], joined: str, codes: NDArray[Any]) -> None:
     """A name that appears once, and is another but for its case, width or final stop."""
-    keys = unicodedata.normalize("NFKC", "\0".join(names)).casefold().replace(".\0", "\0")
+    keys = unicodedata.normalize("NFKC", joined).casefold().replace(".\0", "\0")
     keys = keys.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("\N{EN DASH}", "-")
     folded = keys.removesuffix(".").split("\0")
-    if len(set(folded)) == len(folded):
+    if keys == joined or len(set(folded)) == len(folded):
         return
     counts = np.bincount(codes.ravel())
     seen: dict[str, int] = {}

@@ -32,6 +32,11 @@ def find_weights(table: Table, ends: Sequence[int], is_konect: bool) -> int | No
             raise InputError(f"{table.describe(column)} holds vertices; positions count from 0")
         return column
     others = [j for j in table.filled if j not in ends]
+    if not table.header and any(
+        x.startswith(("{'", '{"')) for j in others for x in table.sampled(j)
+    ):
+        cause = "the edges have networkx's attribute dictionaries, unlike write_weighted_edgelist's"
+        raise InputError(cause, IGNORE)
     names = {j: words.word(table.name(j)) for j in others}
     named = [j for known in words.WEIGHTS for j in others if names[j] == known]
     distances = [j for j in others if words.is_distance(names[j])]
@@ -52,9 +57,6 @@ def find_weights(table: Table, ends: Sequence[int], is_konect: bool) -> int | No
         return found[0]
     if named or (is_konect and others):
         return table.find(table.name(named[0])) if named else others[0]
-    if any(x.startswith(("{'", '{"')) for j in others for x in table.sampled(j)):
-        cause = "the edges have networkx's attribute dictionaries, unlike write_weighted_edgelist's"
-        raise InputError(cause, IGNORE)
     if not numeric:
         return None
     if distances:
