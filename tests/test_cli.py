@@ -259,7 +259,7 @@ def test_flags_reach_their_calls(run):
     write_blobs()
     assert "1,770 edges" in run("cluster points.csv -k 2 --kind full --gamma 0.001")
     assert json.loads(run("spectrum in.csv -k 3 --solver lanczos --json"))["solver"] == "lanczos"
-    assert main("cluster points.csv --max-clusters 0".split()) == 1
+    assert main(["cluster", "points.csv", "--max-clusters", "0"]) == 1
     Path("start").write_text("1\n1\n1\n0\n0\n0\n0\n")
     assert "cut weight 0.5" in run("partition in.csv --imbalance 0.2 --initial start")
 
@@ -278,7 +278,7 @@ def test_rows_with_missing_values_are_counted_and_unlabelled(run):
     result = json.loads(run("embed points.csv --largest-component --kind radius --radius 9 --json"))
     assert result["embedding"][result["vertices"].index("p2")] == [None, None]
     assert (result["n_missing"], result["n_vertices"]) == (2, 29)
-    assert main("cluster points.csv --missing refuse".split()) == 1
+    assert main(["cluster", "points.csv", "--missing", "refuse"]) == 1
 
 
 def test_a_matrix_is_clustered_as_a_graph(run):

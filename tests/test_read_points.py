@@ -74,6 +74,7 @@ def test_choice_of_columns():
         ("x,created_at\n1,1700000000\n3,1700000100\n", "'created_at' looks like timestamps"),
         ("x,lead\n1,<LOD\n3,<LOD\n5,0.3\n", "line 2: '<LOD'"),
         ("name,x\nelm,1\noak,2\nMean,1.5\n", "line 4: .* means"),
+        ("name,x\nTotal,3\nelm,1\noak,2\n", "line 2: .* totals"),
         ("p tw 2 1\n1 2\n", "holds a graph"),
     ],
 )
@@ -136,6 +137,8 @@ def test_only_coordinates_are_read(parts):
     ("parts", "message", "options"),
     [
         (("30 2\n", "{x} {y}"), "line 1: .* header=True", {"header": True}),
+        (("30\n", "{x} {y}"), "line 1: .* header=True", {"header": True}),
+        (("a,b\n", "{x},{y}", "Source: a book,"), "line 32: .* footer=1", {"footer": 1}),
         (("900,800\n", "{x},{y}"), "line 1: .* header=True", {"header": True}),
         (("", "{id},{x},{y}"), "column 0 counts", {"columns": [1, 2]}),
         (("", "{key},{x},{y}"), "column 0 could hold ids", {"columns": [1, 2]}),

@@ -17,7 +17,7 @@ class LimitError(ValueError, MemoryError):
 
 
 class Remedy(NamedTuple):
-    """An option that settles a complaint, and when to use it. The value ... is the user's to choose."""
+    """An option that settles a complaint, and when to use it. The value `...` is left open."""
 
     option: str
     value: object

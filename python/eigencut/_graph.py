@@ -306,7 +306,7 @@ def graph_of_matrix(
         return wrap_graph(read_matrix(matrix, symmetrize, weighted, n_threads), names)
     except AsymmetryError as error:
         i, j = error.source, error.target
-        entries = matrix.tocsr() if sparse.issparse(matrix) else np.asarray(matrix)
+        entries: Any = matrix.tocsr() if hasattr(matrix, "tocsr") else np.asarray(matrix)
         raise disagreement(error, names, [entries[i, j], entries[j, i]], True) from None
 
 

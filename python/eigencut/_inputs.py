@@ -1,4 +1,4 @@
-"""Matrices, other libraries' graphs and edge lists, converted to the arrays that the core checks."""
+"""Matrices, other libraries' graphs and edge lists, as the arrays that the core checks."""
 
 import re
 import sys

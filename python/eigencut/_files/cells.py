@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-Kind: TypeAlias = Literal["empty", "text", "whole", "real"]
+Kind: TypeAlias = Literal["empty", "text", "whole", "real", "broken"]
 
 # As R, pandas, databases and spreadsheets write them. Case counts: Na and Nan are names.
 MISSING = frozenset(
@@ -92,6 +92,8 @@ def kind_of(cells: Sequence[str]) -> Kind:
         return "empty"
     if 2 * sum(map(is_text, others)) > len(filled):
         return "text"
+    if 2 * len(others) > len(filled):
+        return "broken"  # Measurements with units, or names such as 10.0.0.1.
     return "whole" if all(is_whole(x) or x in others for x in filled) else "real"
 
 

@@ -65,6 +65,7 @@ def read_arff(path: Path, options: Options) -> Table:
         rows, declared = loadarff(file)
     columns = [rows[name] for name in declared.names()]
     nominal = [
-        np.where(x == b"?", None, x.astype(str)) if x.dtype.kind == "S" else x for x in columns
+        np.where(x == b"?", np.array(None), x.astype(str)) if x.dtype.kind == "S" else x
+        for x in columns
     ]
     return Table(declared.names(), nominal, options)

@@ -14,12 +14,17 @@ from eigencut._files.cells import is_date
 from eigencut._files.table import Table
 from eigencut._files.weights import look_like_times
 
-# In fewer rows, columns overlap or count upwards too often by chance. More cost time, and add nothing.
+# In fewer rows, columns overlap too often by chance. More rows only cost time.
 _LEAST_ROWS, _MOST_ROWS = 5, 1 << 20
 _CHOOSE = Remedy("columns", ..., "for the two ends, if the rows are edges")
 
 
 def find_ends(table: Table, is_konect: bool) -> tuple[int, int]:
+    header = table.header or []
+    about_edges = {*words.WEIGHTS, *words.TIMES} & set(map(words.word, header[2:]))
+    is_meant = words.source_and_target(header) or words.likely_ends(header) or about_edges
+    if not (table.has_header_row or is_meant or table.options.asks_for(header)):
+        table.header, header = None, []  # The comment has as many words as columns by chance.
     if (given := table.options.columns) is not None:
         ends = [table.find(column) for column in given]
         if len(ends) not in (2, 3) or len(set(ends)) < len(ends):
@@ -27,7 +32,6 @@ def find_ends(table: Table, is_konect: bool) -> tuple[int, int]:
                 f"columns must be two different ends and any weights, but is {given!r}"
             )
         return ends[0], ends[1]
-    header = table.header or []
     if named := words.source_and_target(header):
         return named
     filled = table.filled
@@ -57,6 +61,8 @@ def _check_first_is_an_end(table: Table, first: int, second: int, others: Sequen
     ids = [x[::stride] for j in (others[0], first, second) if (x := table.ids(j)) is not None]
     if len(ids) < 3 or len(table) < _LEAST_ROWS:
         return
+    if np.mean(ids[2] - ids[1] == 1) > 0.7 > np.mean(ids[0] - ids[2] == 1) and len(others) == 1:
+        return  # A weighted path.
     c, a, b = map(np.unique, ids)
     guessed, rival = _overlap(a, b), _overlap(b, c)
     # A row's own number never repeats, but in a path or a tree neither does an end.
@@ -80,7 +86,8 @@ def _check_ends_meet(table: Table, first: int, second: int, others: Sequence[int
         leading.isdecimal() and look_like_times(np.array([float(leading)]))
     )
     has_rivals = any(
-        kinds[j] == "text" and not any(is_date(x) or x.startswith("{") for x in table.sampled(j))
+        kinds[j] in ("text", "broken")
+        and not any(is_date(x) or x.startswith("{") for x in table.sampled(j))
         for j in others
     )
     if is_time or has_rivals or (kinds[first] != kinds[second] and kinds[others[0]] == "whole"):

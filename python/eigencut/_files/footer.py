@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,12 +11,15 @@ from numpy.typing import NDArray
 
 from eigencut._errors import Remedy
 from eigencut._files import words
+from eigencut._files.header import counts_graph
 from eigencut._files.table import Table
 
 # pandas' describe() adds eight rows.
 _LONGEST = 10
 # The chance that we accept of taking a point for the mean of the others.
 _COINCIDENCE = 1e-6
+_TOTAL = re.compile(r"^(Sub-?total\b.*|(.* )?Totals?|TOTALS?):?$", re.MULTILINE)
+_NO_FOOTER = Remedy("footer", 0, "if it is data")
 
 
 def check_footer(table: Table, labels: Sequence[NDArray[Any]], values: NDArray[Any]) -> None:
@@ -34,18 +38,40 @@ def check_footer(table: Table, labels: Sequence[NDArray[Any]], values: NDArray[A
             row -= 1
         if any(words.SUMMARY.fullmatch(_first_word(x)) for x in names[row:]):
             found.append(row)
-            # Without the footer, the subtotals would pass unseen.
-            if (inner := np.flatnonzero(["total" in str(x).lower() for x in names[:row]])).size:
-                table.reject(int(inner[0]), "this looks like a subtotal; remove such rows")
+        # Totals elsewhere would pass unseen, once the footer is left out.
+        inner = list(map(str, names[:row]))
+        if _TOTAL.search("\n".join(inner)):
+            row = next(i for i, name in enumerate(inner) if _TOTAL.search(name))
+            table.reject(row, "this looks like a row of totals; remove it", _NO_FOOTER)
     if found:
-        table.reject(
-            min(found),
-            "this looks like a row of totals or means",
-            Remedy(
-                "footer", n - min(found) + (table.options.footer or 0), "to leave out all from here"
-            ),
-            Remedy("footer", 0, "if it is data"),
-        )
+        _reject(table, min(found), "this looks like a row of totals or means")
+    if n > _LONGEST and values[-1, :1].tolist() == [n - 1] and values[:-1, 0].max() < n / 2:
+        _reject(table, n - 1, "this could count the rows")
+
+
+def check_last_edge(
+    table: Table,
+    sides: list[NDArray[Any]],
+    names: NDArray[Any] | None,
+    weights: NDArray[Any] | None,
+) -> None:
+    n, last, others = len(table), [side[-1] for side in sides], [side[:-1] for side in sides]
+    if n < 3 or table.options.footer == 0:
+        return
+    if names is None:
+        if counts_graph(list(map(str, last)), others) and max(last) > min(last) + 1:
+            _reject(table, n - 1, "this could count the vertices and edges")
+    # Names come in order of appearance, so a footer's are beyond all the others.
+    elif min(last) > max(side.max() for side in others):
+        values = np.empty((n, 0)) if weights is None else weights[:, None]
+        check_footer(table, [names[side] for side in sides], values)
+        if any(map(str.isdecimal, names[last])) and sum(map(str.isdecimal, names)) <= 2:
+            _reject(table, n - 1, "this could be a footer")
+
+
+def _reject(table: Table, row: int, cause: str) -> None:
+    n_rows = len(table) - row + (table.options.footer or 0)
+    table.reject(row, cause, Remedy("footer", n_rows, "to leave out all from here"), _NO_FOOTER)
 
 
 def _first_word(name: object) -> str:

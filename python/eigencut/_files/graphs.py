@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 import numpy as np
 
@@ -55,7 +56,7 @@ def _scanned(data: bytes, is_metis: bool, options: Options) -> Graph:
     if not is_metis and options.weight == "auto" and _SHORTEST_PATHS.search(data, 0, 1 << 16):
         cause = "a shortest-path file holds distances, not similarities"
         raise InputError(cause, INVERT, IGNORE._replace(purpose="to ignore them"))
-    loads = np.empty((0, 0))
+    loads: Any = np.empty((0, 0))
     try:
         with running(n_threads=options.n_threads) as run:
             if is_metis:

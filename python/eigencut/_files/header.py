@@ -23,26 +23,17 @@ _LEAST_ROWS = 10
 
 
 def find_header(layout: Layout, options: Options) -> tuple[list[str] | None, int]:
-    """The names of the columns, if there are any, and how many rows they take."""
+    """The names of the columns, if any, and the rows that they take: none, in a comment."""
     first, *others = (row.cells for row in layout.sample)
-    asked = {
-        words.word(x) for x in (*(options.columns or ()), options.weight) if isinstance(x, str)
-    }
-    asked -= {"auto", "inverse"}
     is_header = options.header
     if is_header is None:
-        is_header = bool(asked & set(map(words.word, first))) or _names_columns(first, others)
+        is_header = options.asks_for(first) or _names_columns(first, others)
     if is_header:
-        return [as_name(name) for name in first], 1
+        return list(map(as_name, first)), 1
     comment = "".join(layout.above[-1:]).lstrip()
-    names = [as_name(name) for name in layout.split(comment.lstrip("#% \t"))]
-    is_list = comment.startswith(("#", "%")) and len(names) == layout.width
-    is_list = is_list and not any(map(is_number, names))
-    is_known = any(
-        words.is_annotation(x) or words.word(x) in (*words.WEIGHTS, *words.TIMES) for x in names
-    )
-    is_meant = asked or is_known or words.source_and_target(names) or words.likely_ends(names)
-    return names if is_list and is_meant else None, 0
+    names = list(map(as_name, layout.split(comment.lstrip("#% \t"))))
+    is_list = len(names) == layout.width and all(map(is_text, names))
+    return names if is_list and comment.startswith(("#", "%")) else None, 0
 
 
 def _names_columns(first: list[str], others: list[list[str]]) -> bool:
@@ -54,19 +45,17 @@ def _names_columns(first: list[str], others: list[list[str]]) -> bool:
     if not others:
         return False
     kinds = [kind_of(cells) for cells in zip(*others[len(others) // 2 :], strict=True)]
-    texts = [j for j, kind in enumerate(kinds) if kind == "text"]
-    if {first[j] for j in texts if first[j]} & {cells[j] for cells in others for j in texts[:2]}:
-        return (
-            any(cells == first for cells in others) and "whole" in kinds
-        )  # Else, a name that recurs.
-    above_numbers = [first[j] for j, kind in enumerate(kinds) if kind in ("whole", "real")]
-    named = [x for x in above_numbers if is_text(x)]
+    texts = [j for j, kind in enumerate(kinds) if kind == "text"][:2]
+    below = {cells[j] for cells in others if cells != first for j in texts}
+    if any(first[j] and first[j] in below for j in texts):
+        return False  # A name that comes again is data.
+    above_numbers = [first[j] for j, kind in enumerate(kinds) if kind not in ("text", "empty")]
+    named = list(filter(is_text, above_numbers))
     if above_numbers:
         return len(named) > sum(map(is_number, above_numbers)) or any(map(words.is_id, named))
+    # "gene1 gene2" names the columns, unless it stands above "gene3 gene4".
     pair = words.likely_ends(first)
-    return bool(
-        pair and not words.likely_ends(others[0]) and not re.search(r"\d", others[0][pair[0]])
-    )
+    return pair is not None and not re.search(r"\d", others[0][pair[0]])
 
 
 def is_unsettled(table: Table) -> bool:
@@ -74,29 +63,35 @@ def is_unsettled(table: Table) -> bool:
     return table.options.header is None and table.header is None and len(table) > 1
 
 
-def check_first_edge(table: Table, ends: Sequence[int], codes: Sequence[NDArray[Any]]) -> None:
-    """Refuse a first row that could name, number or count the rest. `codes` are the two ends."""
+def check_first_edge(table: Table, ends: Sequence[int], sides: Sequence[NDArray[Any]]) -> None:
+    """Refuse a first row that could name, number or count the rest."""
     first, *others = table.sample
-    source, target = (int(side[0]) for side in codes)
-    is_named = not all(table.kinds[j] == "whole" for j in ends)
-    has_weights = any(is_number(first[j]) for j in table.filled if j not in ends)
-    numbers_columns = first == [str(j) for j in range(table.width)] and table.delimiter != SPACES
 
     def stands_apart() -> bool:
-        return not any((side[1:] == end).any() for side in codes for end in (source, target))
+        return not any((side[1:] == other[0]).any() for side in sides for other in sides)
 
+    numbers_columns = first == [str(j) for j in range(table.width)] and table.delimiter != SPACES
     if numbers_columns and len(table) > 2 and (all("." in x[-1] for x in others) or stands_apart()):
         table.reject(0, "this could number the columns", *_EITHER)
-    if is_named and not has_weights and stands_apart():
-        table.reject(
-            0, f"{first[ends[0]]!r} and {first[ends[1]]!r} could be column names", *_EITHER
-        )
-    # METIS's files start with "n m", and Matrix Market's without their banner with "n n m".
-    if not is_named and len(table) > 2 and str(len(table) - 1) in first[:3]:
-        sizes = [int(x) for x in first[:3] if x.isdecimal()]
-        sizes.remove(len(table) - 1)
-        if sizes and sizes[0] >= max(side[1:].max() for side in codes):
+    if all(table.kinds[j] == "whole" for j in ends):
+        if counts_graph(first, [side[1:] for side in sides]):
             table.reject(0, "this could count the vertices and edges", *_EITHER)
+    elif not any(is_number(first[j]) for j in table.filled if j not in ends) and stands_apart():
+        cause = f"{first[ends[0]]!r} and {first[ends[1]]!r} could be column names"
+        table.reject(0, cause, *_EITHER)
+
+
+def counts_graph(cells: Sequence[str], sides: Sequence[NDArray[Any]]) -> bool:
+    """Whether a row is "n m" as in METIS, "m n", or Matrix Market's "n n m", for these edges."""
+    m, numbers = len(sides[0]), [int(x) for x in cells[:3] if x.isdecimal()]
+    counts = [x for x in numbers if x in (m, 2 * m, m / 2)]
+    if m < 2 or len(numbers) < 2 or not counts:
+        return False
+    numbers.remove(counts[0])
+    largest = max(side.max() for side in sides)
+    return bool(
+        largest <= numbers[0] <= largest + m and (counts[0] == m or counts[0] > largest + 1)
+    )
 
 
 def check_first_point(table: Table, columns: Sequence[int], values: NDArray[Any]) -> None:
@@ -113,5 +108,11 @@ def check_first_point(table: Table, columns: Sequence[int], values: NDArray[Any]
     counts = whole and first[0] == len(rest) > 2 and (over_fractions or first[-1] == len(first))
     numbered = len(first) > 2 and cells == [str(j) for j in range(table.width)]
     titled = table.kinds[0] == "text" and words.is_id(cells[0])
-    if (ordered and (over_fractions or years or apart)) or counts or numbered or titled:
+    is_odd = (ordered and (over_fractions or years or apart)) or (over_fractions and apart)
+    if is_odd or counts or numbered or titled:
         table.reject(0, "this could be a header or a point", *_EITHER)
+    # One name above "1,5" is the title of two columns, or the header of one.
+    is_pair = table.kinds == ["whole"] * 2 and table.delimiter == "," != table.options.delimiter
+    if is_pair and re.search(r"^\w[^,\n]*\n\Z", table.comments, re.MULTILINE):
+        remedies = Remedy("delimiter", ",", "for two"), Remedy("delimiter", ";", "for one")
+        table.reject(0, "this could be two numbers, or one with a decimal comma", *remedies)

@@ -115,7 +115,10 @@ def find_layout(text: Iterable[str], options: Options) -> Layout:
     rows = rows[_start(rows, layout) :]
     if _lacks_corner(rows, layout):
         rows[0].cells.insert(0, "")
-    layout.check(rows[0])
+    counts = all(map(str.isdecimal, rows[0].cells)) and len(rows[0].cells) < width
+    if counts and options.header:
+        rows[0].cells.extend([""] * (width - len(rows[0].cells)))
+    layout.check(rows[0], *[Remedy("header", True, "if this line counts the others")] * counts)
     sample = [Row(i, [x.strip() for x in cells]) for i, cells in rows if len(cells) == width]
     return replace(layout, above=lines[: rows[0].line - 1], sample=sample)
 
@@ -165,6 +168,7 @@ def _start(rows: Sequence[Row], layout: Layout) -> int:
         holds_numbers = len(cells) == layout.width and any(is_number(cells[j]) for j in numeric)
         if is_number(cells[0]) or _lacks_corner(rows[i:], layout):
             break
+        is_comment = numeric[:1] == [0] and _MARKED.match(cells[0]) and all(map(is_text, cells))
         # A spreadsheet pads its titles. Between spaces, a title's words are cells.
         is_title = (layout.width > 1 and not any(cells[1:])) or (
             len(cells) != layout.width and (layout.delimiter == SPACES or below.line > line + 1)
@@ -173,7 +177,7 @@ def _start(rows: Sequence[Row], layout: Layout) -> int:
         is_set_off = below.line > line + 1 or (
             not holds_numbers and sum(map(bool, below.cells)) > sum(map(bool, cells))
         )
-        if (is_title and start == i) or (is_set_off and names_columns(below.cells)):
+        if ((is_title or is_comment) and start == i) or (is_set_off and names_columns(below.cells)):
             start = i + 1
         elif words.source_and_target(cells) or (holds_numbers and is_number(cells[numeric[-1]])):
             break

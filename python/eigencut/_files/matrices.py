@@ -12,8 +12,9 @@ from scipy import sparse
 
 from eigencut._arguments import integer, real_array
 from eigencut._core import formats as core
-from eigencut._errors import InputError, Remedy
+from eigencut._errors import InputError
 from eigencut._files.source import parsing
+from eigencut._files.table import DROP
 
 _DIGITS = b"0123456789+- \t\n"
 _REAL = _DIGITS + b".eE"
@@ -84,8 +85,6 @@ def read_npy(data: bytes, columns: Sequence[int | str] | None, missing: str) -> 
         points = points[:, [integer("a column", j, -width, width - 1) for j in columns]]
     if (bad := ~np.isfinite(points) if missing == "refuse" else np.isinf(points)).any():
         row, column = np.argwhere(bad)[0]
-        remedies = [Remedy("missing", "drop", "to leave out such rows")] * bool(
-            np.isnan(points[row, column])
-        )
+        remedies = [DROP] * bool(np.isnan(points[row, column]))
         raise InputError(f"row {row}, column {column} is {points[row, column]}", *remedies)
     return np.ascontiguousarray(points, np.float32 if points.dtype == np.float32 else np.float64)

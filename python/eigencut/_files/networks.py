@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,12 +33,10 @@ def read_network(source: Source, options: Options) -> Graph:
     defaults = {"weight": 1} | network.graph.get("edge_default", {})
     keys = list(dict.fromkeys(key for *_, data in edges for key in data if key != "networkx_key"))
     columns = [name_array([data.get(key, defaults.get(key)) for *_, data in edges]) for key in keys]
-    table = Table(keys, columns, options)
+    table = Table(keys, columns, replace(options, missing="keep"))
     weights = None
     if (column := find_weights(table, [], False)) is not None:
-        weights = read_weights(
-            table, column, sources == targets if options.weight == "inverse" else None
-        )
+        weights = read_weights(table, column, [sources, targets])
         weights[np.isnan(weights)] = 1
     sources, targets, weights = add_parallel_edges(sources, targets, weights, network.is_directed())
     return graph_of_edges(

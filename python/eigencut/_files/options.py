@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias, get_args
 
 from eigencut._arguments import choice, integer
 from eigencut._files.formats import Format
+from eigencut._files.words import word
 from eigencut._inputs import Symmetrize
 
 Column: TypeAlias = int | str
@@ -31,6 +32,11 @@ class Options:
     sheet: str | int | None = None
     n_threads: int | None = None
 
+    def asks_for(self, names: Sequence[str]) -> bool:
+        """Whether the caller has given a column by one of these names."""
+        asked = {x for x in (*(self.columns or ()), self.weight) if isinstance(x, str)}
+        return not set(map(word, asked - {"auto", "inverse"})).isdisjoint(map(word, names))
+
     def __post_init__(self) -> None:
         for name in "header", "bipartite":
             if not isinstance(flag := getattr(self, name), bool | None):
@@ -38,7 +44,7 @@ class Options:
         allowed = {
             "format": get_args(Format),
             "decimal": ".,",
-            "missing": "refuse drop keep".split(),
+            "missing": ["refuse", "drop", "keep"],
         }
         for name, values in allowed.items():
             if getattr(self, name) is not None or name == "missing":

@@ -14,8 +14,7 @@ from eigencut._files import words
 from eigencut._files.cells import is_number, is_whole
 from eigencut._files.footer import check_footer
 from eigencut._files.header import check_first_point, is_unsettled
-from eigencut._files.table import Table
-from eigencut._files.vertices import DROP
+from eigencut._files.table import DROP, Table
 
 # Fewer numbers than these count up by one, rise, or differ too often by chance.
 _LEAST_COUNTED, _LEAST_RISING, _LEAST_DISTINCT = 5, 10, 20
@@ -43,9 +42,12 @@ def read_point_table(table: Table, missing: str) -> Points:
         raise InputError("no column holds coordinates, so there are no points", _CHOOSE)
     values = table.numbers(chosen, _CHOOSE)
     others = [j for j in table.filled if j not in chosen]
-    labels = [table.labels([j]) for j in others if table.kinds[j] == "text" or _is_id(table, j)]
+    labels = [
+        table.labels([j])
+        for j in others
+        if table.kinds[j] == "text" or (table.header and words.is_id(table.name(j)))
+    ]
     if is_unsettled(table):
-        _check_commas_separate(table)
         check_first_point(table, chosen, values)
     check_footer(table, [names[codes[:, 0]] for codes, names in labels], values)
     if missing == "refuse":
@@ -55,10 +57,6 @@ def read_point_table(table: Table, missing: str) -> Points:
             raise InputError(f"{table.describe(j)} {doubt}", _CHOOSE)
     distinct = (names for _, names in labels if len(names) == len(values))
     return Points(values, next(distinct, None), [table.describe(j) for j in others])
-
-
-def _is_id(table: Table, j: int) -> bool:
-    return table.header is not None and words.is_id(table.name(j))
 
 
 def _is_coordinate(table: Table, j: int) -> bool:
@@ -71,63 +69,37 @@ def _is_coordinate(table: Table, j: int) -> bool:
     return not table.is_annotation(j)
 
 
-def _check_commas_separate(table: Table) -> None:
-    """One name above "1,5" is the title of two columns, or the header of one."""
-    is_titled = re.search(r"^\w[^,\n]*\n\Z", table.comments, re.MULTILINE)
-    if (
-        is_titled
-        and table.kinds == ["whole"] * 2
-        and table.delimiter == ","
-        and not table.options.delimiter
-    ):
-        table.reject(
-            0,
-            "this could be two numbers, or one with a decimal comma",
-            Remedy("delimiter", ",", "for two"),
-            Remedy("delimiter", ";", "for one"),
-        )
-
-
 def _doubt_about(table: Table, chosen: list[int], at: int, points: NDArray[Any]) -> str | None:
-    """Why a column of whole numbers might identify or classify the points, and not measure them."""
+    """Why a column might identify, date or classify the points, and not measure them."""
     j = chosen[at]
-    name = words.word(table.name(j))
-    is_axis = name in ("x", "y", "z") and "x" in map(words.word, table.header or [])
+    name, is_whole = words.word(table.name(j)), table.kinds[j] == "whole"
     could_identify = bool(words.COULD_IDENTIFY.fullmatch(name))
     is_outer = at in (0, len(chosen) - 1)
-    if is_axis or (len(chosen) > _MOST_CLASSES and not is_outer and not could_identify):
+    is_one_of_many = len(chosen) > _MOST_CLASSES and not (is_outer or could_identify)
+    is_axis = name in ("x", "y", "z") and "x" in map(words.word, table.header or [])
+    if is_one_of_many or is_axis or not (is_whole or _DATED.search(name)):
         return None
     values = points[np.isfinite(points[:, at]), at]
-    if table.kinds[j] != "whole":
-        is_dated = _DATED.search(name) and _are_dates(values)
-        return "looks like timestamps" if is_dated else None
     n, steps, distinct = len(values), np.diff(values), np.unique(values)
+    if n and any(first <= distinct[0] and distinct[-1] <= last for first, last in _TIME_RANGES):
+        return "looks like timestamps"
+    if not is_whole or len(distinct) < 2:
+        return None
     if (n >= _LEAST_COUNTED and (steps == 1).all()) or (n >= _LEAST_RISING and (steps > 0).all()):
         return "counts the rows, as an id would"
-    if _are_dates(values):
-        return "looks like timestamps"
     stands_out = all(table.kinds[i] == "real" for i in chosen if i != j)
-    is_serial = n >= _LEAST_DISTINCT and (
-        (at == 0 and not name and stands_out) or distinct[0] > max(1e4, distinct[-1] / 2)
-    )
-    if len(distinct) == n and (could_identify or is_serial):
-        return "could hold ids"
-    # The rows of a class often come together. Other columns of codes show that codes are data.
+    # Serial numbers come first, or are large and alike.
+    is_serial = (at == 0 and not name) or distinct[0] > max(1e4, distinct[-1] / 2)
+    if len(distinct) == n:
+        is_id = could_identify or (stands_out and is_serial and n >= _LEAST_DISTINCT)
+        return "could hold ids" if is_id else None
+    # Classes are few, and are mostly numbered from about 0. Their rows often come together.
+    # Where the next column has the same values, these are answers on a scale, or a grid.
+    beside = points[:, at - 1 if at else 1]
+    if len(distinct) > min(_MOST_CLASSES, n / 5) or np.array_equal(distinct, np.unique(beside)):
+        return None
+    are_codes = -1 <= distinct[0] <= 2 and distinct[-1] <= len(distinct) + 2
     is_grouped = np.count_nonzero(steps) < len(distinct)
-    has_peers = any(_are_codes(points[:1000, i]) for i in range(min(len(chosen), 100)) if i != at)
-    if _are_codes(values) and (
-        could_identify or (is_outer and (is_grouped or stands_out or not (name or has_peers)))
-    ):
-        return "could hold classes"
-    return None
-
-
-def _are_dates(values: NDArray[Any]) -> bool:
-    return any(((first <= values) & (values <= last)).all() for first, last in _TIME_RANGES)
-
-
-def _are_codes(values: NDArray[Any]) -> bool:
-    """Whether these are a few whole numbers from about 0, each of which comes several times."""
-    codes = np.unique(values[np.isfinite(values)])
-    is_few = 1 < len(codes) <= min(_MOST_CLASSES, len(values) / 5)
-    return is_few and not (codes % 1).any() and -1 <= codes[0] <= 2 and codes[-1] <= len(codes) + 2
+    is_placed = is_grouped or (is_outer and (stands_out or not name))
+    is_class = could_identify or (are_codes and is_placed) or (is_grouped and stands_out)
+    return "could hold classes" if is_class else None

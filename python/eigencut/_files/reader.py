@@ -92,7 +92,7 @@ class Reader:
             return "edges"
         given = self.options.columns
         columns = table.filled if given is None else list(map(table.find, given))
-        kinds = [table.kinds[j] for j in columns]
+        kinds = [table.kinds[j].replace("broken", "text") for j in columns]
         measures = [j for j in columns if table.kinds[j] != "text" and not table.is_annotation(j)]
         if "real" in kinds[:2] or len(measures) > _WIDEST_EDGE_LIST or len(kinds) == 1:
             return "points"

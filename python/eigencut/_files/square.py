@@ -54,11 +54,13 @@ def find_square(table: Table) -> Square | None:
     texts = [j for j in table.filled if table.kinds[j] == "text" or table.is_annotation(j)]
     columns = [j for j in table.filled if j not in texts]
     n = len(columns)
-    if len(table.sample) > n or len(table) != n:
+    if len(table) != n or (n < 3 and not is_given):
         if is_given:
             raise InputError(f"a matrix must be square, but has {len(table)} rows of {n} numbers")
         return None
     if not is_given:
+        if any(table.kinds[j] == "broken" for j in columns):
+            return None
         values = np.nan_to_num(table.numbers(columns))
         diagonal = values.diagonal()
         is_symmetric = np.allclose(values, values.T, 1e-3, 0) or not np.triu(values, 1).any()
@@ -72,7 +74,7 @@ def find_square(table: Table) -> Square | None:
             return None
     if table.header:
         return Square(columns, _as_ids([table.header[j] for j in columns]))
-    codes, labels = table.labels(texts[:1]) if texts else (None, [])
+    labels = table.labels(texts[:1])[1] if texts else np.empty(0)
     return Square(columns, labels if len(labels) == n else None)
 
 

@@ -19,6 +19,7 @@ from eigencut._inputs import is_missing, number_names
 _SAMPLE_SIZE = 100
 # A spreadsheet rounds ids from this size on, so their text is needed.
 _LARGE_ID = 1e11
+DROP = Remedy("missing", "drop", "to leave out such rows")
 _DECIMAL = Remedy("decimal", ".", "if it is a point"), Remedy("decimal", ",", "if it is a comma")
 
 
@@ -26,6 +27,7 @@ class Table:
     """Named columns that have types of their own. A missing value is NaN or None."""
 
     is_typed = True  # So a name that looks like a number, or like "NA", is still a name.
+    has_header_row = True  # Or else any header is a comment.
     comments = delimiter = ""  # Of a text.
     notation = Notation()
 
@@ -48,9 +50,9 @@ class Table:
     def numbers(self, columns: Sequence[int], *remedies: Remedy) -> NDArray[np.float64]:
         """A matrix with NaN for missing values. Other cells that are no numbers are refused."""
         values = np.empty((len(columns), len(self)))
-        for row, cells in zip(values, (self._columns[j] for j in columns), strict=True):
+        for place, cells in zip(values, (self._columns[j] for j in columns), strict=True):
             is_numeric = cells.dtype.kind in "biuf"
-            row[:] = (
+            place[:] = (
                 cells
                 if is_numeric
                 else [self.notation.value("" if is_missing(x) else str(x)) for x in cells]
@@ -61,6 +63,10 @@ class Table:
             cause = "is not a finite number" if np.isinf([*found]).any() else "is not a number"
             if len(set(found)) > 1:
                 cause, remedies = "has a mark for either decimals or thousands", _DECIMAL
+            elif row == len(self) - 1 > 0:
+                remedies = (
+                    Remedy("footer", 1 + (self.options.footer or 0), "if this row is a footer"),
+                )
             self.reject_cells(broken, columns, cause, *remedies)
         return np.ascontiguousarray(values.T)
 

@@ -43,6 +43,7 @@ class TextTable(Table):
         if not (rows := layout.sample[n_header_rows:]):
             raise InputError("the table has no edges and no points")
         self.options, self._path, self._n_above = options, path, rows[0].line - 1
+        self.has_header_row = n_header_rows > 0
         self.width, self.delimiter = layout.width, layout.delimiter
         self.comments, self.sample = "".join(layout.above), [row.cells for row in rows]
         columns = list(zip(*self.sample, strict=True))

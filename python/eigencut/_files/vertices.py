@@ -6,21 +6,21 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eigencut._errors import InputWarning, Remedy
-from eigencut._files.cells import MISSING, is_number, is_whole, readings
-from eigencut._files.table import Table
+from eigencut._files.cells import MISSING, Notation, is_number
+from eigencut._files.table import DROP, Table
 from eigencut._inputs import is_missing, name_array
 
+Numbered: TypeAlias = tuple[list[NDArray[Any]], NDArray[Any]]
 _ID = re.compile(r"0|-?[1-9]\d*")
 # A spreadsheet saves an id of 12 digits or more as 1.23457E+11, which merges vertices.
 _ROUNDED = re.compile(r"-?\d([.,]\d{1,9})?[eE]\+(1[1-9]|[2-9]\d)")
 _AS_NAMES = Remedy("names", True, "if vertices have such names")
-DROP = Remedy("missing", "drop", "to leave out such rows")
 
 
 class Ends(NamedTuple):
@@ -44,13 +44,13 @@ def read_ends(table: Table, ends: Sequence[int]) -> Ends:
         if not table.is_typed and (cell := names[codes[row, at]]):
             table.reject(row, f"{cell!r} says that {cause}", DROP, _AS_NAMES)
         table.reject(row, cause, DROP)
-    kinds = {table.kinds[j] for j in ends}
+    numeric = [table.kinds[j] in ("whole", "real") for j in ends]
     if as_names:
         names = name_array(list(map(str, names)))
-    elif kinds != {"text"}:
+    elif any(numeric):
         cells = list(map(str, np.where(absent, 0, names)))
-        _check_numbers(table, ends, codes, cells, "text" in kinds)
-        if "text" not in kinds and (whole := _as_ids(cells)) is not None:
+        _check_numbers(table, ends, codes, cells, not all(numeric))
+        if all(numeric) and (whole := _as_ids(cells, table.notation)) is not None:
             return Ends(list(whole[codes.T]), None, lacking)
     if not as_names and not table.is_typed:
         _check_names(table, ends, codes, np.where(absent, "", names))
@@ -64,20 +64,21 @@ def _check_numbers(
     odd = {i: x for i, x in enumerate(cells) if not x.isdecimal() and not x.startswith("0x")}
     rounded = [i for i, x in odd.items() if _ROUNDED.fullmatch(x)]
     table.reject_cells(np.isin(codes, rounded), ends, "has lost digits; save the ids in full")
-    broken = [i for i, x in odd.items() if not is_whole(x) and (is_number(x) or not has_text)]
-    cause = "is not a whole number" + " (points need read_points, or the cluster command)" * (
-        "real" in table.kinds[:2]
-    )
+    numbers = {i: x for i, x in odd.items() if is_number(x) or not has_text}
+    broken = [i for i, x in numbers.items() if not table.notation.value(x).is_integer()]
+    cause = "is not a whole number"
+    if "real" in table.kinds[:2]:
+        cause += " (points need read_points, or the cluster command)"
     table.reject_cells(np.isin(codes, broken), ends, cause, _AS_NAMES)
 
 
-def _as_ids(cells: list[str]) -> NDArray[np.int64] | None:
+def _as_ids(cells: list[str], notation: Notation) -> NDArray[np.int64] | None:
     """Whole numbers as integers, unless that would lose something. 007 is not 7."""
     ids = []
     for cell in cells:
         if _ID.fullmatch(cell):
             ids.append(int(cell))
-        elif re.match(r"-?0[\dx]", cell) or abs(value := min(readings(cell).values())) >= 2**53:
+        elif re.match(r"-?0[\dx]", cell) or abs(value := notation.value(cell)) >= 2**53:
             return None
         else:
             ids.append(int(value))
@@ -117,7 +118,19 @@ def _warn_of_twins(names: NDArray[Any], joined: str, codes: NDArray[Any]) -> Non
             return warnings.warn(InputWarning(cause, remedy), stacklevel=7)
 
 
-def rank(sides: Sequence[NDArray[Any]]) -> tuple[list[NDArray[Any]], NDArray[np.int64]]:
+def one_side(sides: list[NDArray[Any]], names: NDArray[Any] | None) -> Numbered:
+    """The positions of the ends, and the names of the vertices."""
+    positions, ids = _rank(sides)
+    return positions, ids if names is None else names[ids]
+
+
+def two_sides(sides: list[NDArray[Any]], names: NDArray[Any] | None, titles: list[str]) -> Numbered:
+    ((sources,), left), ((targets,), right) = (one_side([side], names) for side in sides)
+    both = [f"{titles[0]} {x}" for x in left] + [f"{titles[1]} {x}" for x in right]
+    return [sources, targets + len(left)], name_array(both)
+
+
+def _rank(sides: Sequence[NDArray[Any]]) -> Numbered:
     """Each id's position among the distinct ids, and those in ascending order."""
     least, most = min(int(x.min()) for x in sides), max(int(x.max()) for x in sides)
     if most - least >= 2 * len(sides[0]):  # A slot for each id would take more room than the edges.
@@ -132,5 +145,5 @@ def rank(sides: Sequence[NDArray[Any]]) -> tuple[list[NDArray[Any]], NDArray[np.
         present[side] = True
         if present.all():
             return list(sides), np.arange(least, most + 1)
-    positions = np.cumsum(present, dtype=np.int32) - 1
-    return [positions[x] for x in sides], np.flatnonzero(present) + least
+    ranks = np.cumsum(present, dtype=np.int32) - 1
+    return [ranks[x] for x in sides], np.flatnonzero(present) + least

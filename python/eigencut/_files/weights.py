@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from eigencut._errors import InputError, Remedy
 from eigencut._files import words
 from eigencut._files.options import Column
-from eigencut._files.table import Table
+from eigencut._files.table import DROP, Table
 
 _NOT_WEIGHTS = words.TIMES | {"t", "key", "start", "end"}
 # Years, dates written as 20240131, and Unix times from 1973 on, in seconds up to nanoseconds.
@@ -72,13 +72,16 @@ def find_weights(table: Table, ends: Sequence[int], is_konect: bool) -> int | No
     raise InputError(cause, as_they_are, *[inverse] * (len(numeric) == 1), IGNORE)
 
 
-def read_weights(table: Table, column: int, is_loop: NDArray[np.bool_] | None) -> NDArray[Any]:
+def read_weights(table: Table, column: int, sides: Sequence[NDArray[Any]]) -> NDArray[Any]:
     """A column as similarities, with NaN for those that are missing."""
     values = table.numbers([column])
     table.reject_cells(values < 0, [column], "is negative, but weights are similarities")
-    if is_loop is None:
+    if table.options.missing == "refuse":
+        cause = "is not a finite number, so the weight is missing"
+        table.reject_cells(np.isnan(values), [column], cause, DROP)
+    if table.options.weight != "inverse":
         return values.ravel()
-    table.reject_cells((values.ravel() == 0) & ~is_loop, [column], "has no inverse")
+    table.reject_cells((values.ravel() == 0) & (sides[0] != sides[1]), [column], "has no inverse")
     return inverted(values.ravel())
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-WEIGHTS = "weight weights edgeweight w similarity strength value count".split()
+WEIGHTS = ("weight", "weights", "edgeweight", "w", "similarity", "strength", "value", "count")
 _DISTANCE = re.compile(r"dist(ance)?|length|cost|dissimilarity|duration|traveltime|^(km|miles)$")
 _MOMENTS = {"timestamp", "date", "datetime", "unixtime", "year"}
 # In an edge list these say when; in a table of points most could be measurements.
@@ -22,8 +22,8 @@ SUMMARY = re.compile(r"((grand|sub)?totals?|sum|mean|average|avg|median|sd|std|s
 STATISTIC = re.compile(rf"{SUMMARY.pattern}|min(imum)?|max(imum)?|count|n|sem?|var|cv|std\w+|\d\d")
 
 _KIND_OF_END = r"((?:node|n|vertex)?(?:id|name)?)"
-_SOURCE = re.compile(r"(?:source|src|from|origin|start(?=.*id$))" + _KIND_OF_END)
-_TARGET = re.compile(r"(?:target|tgt|dst|dest|destination|to|end(?=.*id$))" + _KIND_OF_END)
+_SOURCE = re.compile(r"(?:source|src|from|origin|start(?=.*(?:id|node)$))" + _KIND_OF_END)
+_TARGET = re.compile(r"(?:target|tgt|dst|dest|destination|to|end(?=.*(?:id|node)$))" + _KIND_OF_END)
 _END_PAIRS = {("u", "v"), ("i", "j"), ("row", "col"), ("row", "column"), ("head", "tail")}
 _PAIR_ENDINGS = {("0", "1"), ("1", "2"), ("a", "b")}
 _VERTEX_WORDS = {"node", "vertex", "id", "nodeid", "name", "user", "gene", "protein"}

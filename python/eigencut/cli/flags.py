@@ -65,7 +65,22 @@ def character(text: str) -> str:
 
 
 _LAPLACIANS = ["unnormalized", "normalized", "random_walk"]
-_FORMATS = "table matrix xlsx parquet arff npy npz metis dimacs mtx graphml gml gexf pajek".split()
+_FORMATS = [
+    "table",
+    "matrix",
+    "xlsx",
+    "parquet",
+    "arff",
+    "npy",
+    "npz",
+    "metis",
+    "dimacs",
+    "mtx",
+    "graphml",
+    "gml",
+    "gexf",
+    "pajek",
+]
 _SOLVERS = ["auto", "dense", "lanczos", "shift_invert", "multilevel", "chebyshev"]
 _SOLVER = Flag("solver", _SOLVERS, "the eigensolver")
 _TOL = Flag("tol", float, "the eigenvalues' relative tolerance")
