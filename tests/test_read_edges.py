@@ -100,6 +100,7 @@ def test_named_vertices(text):
         ("#my graph\n#made today\n1 2\n2 2\n", [1, 2]),
         ("# weighted edge list\n1 2 5\n2 3 6\n", [1, 2, 3]),
         ("".join(f"{i} {i + 1} {i % 7 + 1}\n" for i in range(8)), list(range(9))),
+        ("a\u00a0b  c\nc d\u00a0\n", ["a b", "c", "d"]),
         ("1 -- 2\n2 -- 3\n", [1, 2, 3]),
         ("from\tto\na, b\tc, d\nc, d\te, f\n", ["a, b", "c, d", "e, f"]),
         ('"from" "to" "kind"\n"1" "a b" "c" "x"\n"2" "c" "d" "x"\n', ["a b", "c", "d"]),

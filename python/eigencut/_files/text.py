@@ -31,6 +31,7 @@ _LONGEST_FOOTER = 5
 _BLOCK_SIZE = 1 << 17
 # A line that starts as a comment, a rule or a blank row would.
 _ODD_START = re.compile(rb'\n(?:[^\w"\n]|"\W)')
+_SPACED = re.compile(r'(?:"[^"]*"|[^ \t\n])+')
 
 
 class TextTable(Table):
@@ -58,8 +59,7 @@ class TextTable(Table):
     def labels(self, columns: Sequence[int]) -> tuple[NDArray[Any], NDArray[Any]]:
         cells = [self._columns[j] for j in columns]
         if any(x.dtype != object for x in cells):
-            rows = self._load(self._lines(), _record("O" * len(columns)), usecols=columns)
-            cells = [rows[name] for name in rows.dtype.names]
+            cells = self._load_lines("O" * len(columns), usecols=columns)
         codes, distinct = number_names(cells)
         joined = "".join(distinct)
         if joined.isascii() and joined.isprintable() and " " not in joined:
@@ -69,7 +69,7 @@ class TextTable(Table):
 
     def locate(self, row: int) -> tuple[str, list[str]]:
         line, cells = next(itertools.islice(self._rows(), row, None))
-        return f"line {line}", cells
+        return f"line {line}", cells + [""] * (self.width - len(cells))
 
     def _parse(self, numeric: dict[int, Any]) -> list[NDArray[Any]]:
         with (
@@ -82,29 +82,38 @@ class TextTable(Table):
             # Among numbers an odd line is an error, but among names it would pass.
             is_odd = is_padded or (0 not in numeric and _ODD_START.search(text, start) is not None)
         types = [_type_of(numeric[j]) if j in numeric else "O" for j in range(self.width)]
-        rows = None
+        columns = None
         if not is_odd and (self.notation.decimal == "." or "f8" not in types):
             # Before 2.3, NumPy would read 1.5 as the integer 1, with this warning.
             warnings.filterwarnings("error", ".*integer via a float", module=__name__)
+            delimiter = None if self.delimiter == SPACES else self.delimiter
             with suppress(ValueError):
-                rows = self._load(self._path, _record(types), skiprows=self._n_above)
-        try:
-            if rows is None:
-                record = _record(["O" if x == "O" else "f8" for x in types])
-                converters = dict.fromkeys(numeric, self.notation.value)
-                rows = self._load(self._lines(), record, converters=converters)
-        except ValueError:
-            self._check_rows()
-            raise
-        columns = [rows[name] for name in rows.dtype.names]
+                columns = self._load(self._path, types, delimiter, skiprows=self._n_above)
+        if columns is None:
+            types = ["O" if x == "O" else "f8" for x in types]
+            columns = self._load_lines(
+                types, converters=dict.fromkeys(numeric, self.notation.value)
+            )
         if has_quotes and any("\n" in "".join(x) for x in columns if x.dtype == object):
             self._check_rows()
         return columns
 
-    def _load(self, lines: Any, dtype: Any, **settings: Any) -> Any:
-        delimiter = None if self.delimiter == SPACES else self.delimiter
+    def _load_lines(self, types: Sequence[str], **settings: Any) -> list[NDArray[Any]]:
+        # Left to itself, NumPy would split at a no-break space too.
+        lines = map(_single_spaced, self._lines()) if self.delimiter == SPACES else self._lines()
+        try:
+            return self._load(lines, types, self.delimiter, **settings)
+        except ValueError:
+            self._check_rows()
+            raise
+
+    def _load(
+        self, lines: Any, types: Sequence[str], delimiter: str | None, **settings: Any
+    ) -> list[NDArray[Any]]:
+        record = [(str(j), kind) for j, kind in enumerate(types)]
         settings |= {"encoding": "utf-8", "quotechar": self._layout.quote, "ndmin": 1}
-        return np.loadtxt(lines, dtype, comments=None, delimiter=delimiter, **settings)
+        rows = np.loadtxt(lines, record, comments=None, delimiter=delimiter, **settings)
+        return [rows[name] for name, _ in record]
 
     def _lines(self) -> Iterator[str]:
         with self._path.open(encoding="utf-8") as file:
@@ -138,14 +147,14 @@ class TextTable(Table):
         return False
 
 
+def _single_spaced(line: str) -> str:
+    return " ".join(line.split() if line.isascii() and '"' not in line else _SPACED.findall(line))
+
+
 def _type_of(cells: Sequence[str]) -> str:
     if not all(cell.lstrip("-").isdecimal() for cell in cells):
         return "f8"
     return "i4" if max(map(len, cells)) < 9 else "i8"
-
-
-def _record(types: Sequence[str]) -> list[tuple[str, str]]:
-    return [(str(j), kind) for j, kind in enumerate(types)]
 
 
 def without_footer(path: Path, n_rows: int, copy: Path) -> Path:
