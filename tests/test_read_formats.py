@@ -51,7 +51,11 @@ def test_labelled_matrix(text):
 
 def test_matrix_without_names():
     frame = pd.DataFrame(MATRIX)
-    for text in frame.to_csv(), frame.to_csv(index=False, header=False):
+    for text in (
+        frame.to_csv(),
+        frame.set_axis(np.arange(4.0)).to_csv(),
+        frame.to_csv(index=False, header=False),
+    ):
         assert_array_equal(read(text).to_scipy().toarray(), MATRIX)
     assert read("0 3\n3 0\n", format="matrix").degrees.tolist() == [3, 3]
 

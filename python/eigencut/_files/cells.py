@@ -15,7 +15,8 @@ MISSING = frozenset(
 ) | {""}
 _NUMBER_WITH = {
     decimal: re.compile(
-        rf"[-+]?(([1-9]\d{{0,2}}([{other}'\xa0\u202f]\d{{3}})+|\d+)([{decimal}]\d+|\.)?"
+        rf"[-+]?(([1-9]\d{{0,2}}(?P<gap>[{other}'\xa0\u202f])\d{{3}}((?P=gap)\d{{3}})*|\d+)"
+        rf"([{decimal}]\d+|\.)?"
         rf"|[{decimal}]\d+)(e[-+]?\d+)?|[-+]?inf(inity)?",
         re.IGNORECASE,
     )
@@ -25,7 +26,9 @@ _DATE = re.compile(
     r"\d{4}[-/]\d\d?[-/]\d|\d\d?([-./])\d\d?\1\d\d|\d\d?:\d\d|\d\d?[ -]\w{3,}[ -]\d\d"
 )
 # "12 kg", "$5" and "(3)" are numbers gone wrong, unlike "5S", "2b" and "#7".
-_BROKEN_NUMBER = re.compile(r"[^\w#]{0,2}\d[\d.,]*(\W.*)?|\W?\d+[.,]\d.*|\d+([kcm]?[gm]|m?[sl])")
+_BROKEN_NUMBER = re.compile(
+    r"[^\w#]{0,2}\d[\d.,]*(\W.{0,11})?|\W?\d+[.,]\d.{0,24}|\d+([kcm]?[gm]|m?[sl])"
+)
 
 
 class Notation(NamedTuple):
@@ -95,6 +98,12 @@ def kind_of(cells: Sequence[str]) -> Kind:
     if 2 * len(others) > len(filled):
         return "broken"  # Measurements with units, or names such as 10.0.0.1.
     return "whole" if all(is_whole(x) or x in others for x in filled) else "real"
+
+
+def as_label(cell: str) -> str:
+    """A name, or a whole number as it is plainly written."""
+    is_spelled = not cell.isdecimal() and len(found := set(readings(cell).values())) == 1
+    return f"{found.pop():.0f}" if is_spelled and is_whole(cell) else as_name(cell)
 
 
 def as_name(cell: str) -> str:

@@ -46,6 +46,8 @@ def find_ends(table: Table, is_konect: bool) -> tuple[int, int]:
         rest = [j for j in rest if not words.is_distance(header[j])]
         if (likely := words.likely_ends(header)) and sorted(likely) in (rest[:2], rest[-2:]):
             return likely
+        if len(rest) == 2 < len(filled) and rest != [first, second] and _meet(table, rest):
+            return rest[0], rest[1]
         if likely or rest[:2] != [first, second]:
             cause = f"none of {', '.join(map(repr, header)):.200} is named as a source and a target"
             raise InputError(cause, _CHOOSE)
@@ -90,12 +92,16 @@ def _check_ends_meet(table: Table, first: int, second: int, others: Sequence[int
         and not any(is_date(x) or x.startswith("{") for x in table.sampled(j))
         for j in others
     )
-    if is_time or has_rivals or (kinds[first] != kinds[second] and kinds[others[0]] == "whole"):
-        ids = [x for j in (first, second) if (x := table.ids(j)) is not None]
-        sources, targets = ids if len(ids) == 2 else table.labels([first, second])[0].T
-        if not np.isin(targets, sources).any():
-            cause = f"{table.describe(first)} and {table.describe(second)} have no vertex in common"
-            raise InputError(cause, _CHOOSE)
+    are_unlike = kinds[first] != kinds[second] and kinds[others[0]] == "whole"
+    if (is_time or has_rivals or are_unlike) and not _meet(table, [first, second]):
+        cause = f"{table.describe(first)} and {table.describe(second)} have no vertex in common"
+        raise InputError(cause, _CHOOSE)
+
+
+def _meet(table: Table, ends: Sequence[int]) -> bool:
+    ids = [x for j in ends if (x := table.ids(j)) is not None]
+    sources, targets = ids if len(ids) == 2 else table.labels(ends)[0].T
+    return bool(np.isin(targets, sources).any())
 
 
 def _overlap(first: NDArray[Any], second: NDArray[Any]) -> float:

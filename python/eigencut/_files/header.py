@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from eigencut._errors import Remedy
 from eigencut._files import words
-from eigencut._files.cells import as_name, is_number, is_text, is_whole, kind_of
+from eigencut._files.cells import as_label, as_name, is_number, is_text, is_whole, kind_of
 from eigencut._files.layout import SPACES, Layout
 from eigencut._files.options import Options
 from eigencut._files.square import label_column
@@ -40,7 +40,8 @@ def _names_columns(first: list[str], others: list[list[str]]) -> bool:
     if words.source_and_target(first) or label_column(first, others) is not None:
         return True
     # pandas names its columns 0, 1, 2, and leaves its index without a name.
-    if len(first) > 1 and first == ["", *map(str, range(len(first) - 1))]:
+    numbers = [as_label(x) for x in first if x]
+    if not first[0] and numbers and numbers == [str(j) for j in range(len(numbers))]:
         return True
     if not others:
         return False

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from eigencut._errors import InputError, Remedy
 from eigencut._files import words
-from eigencut._files.cells import as_name, is_number, is_text
+from eigencut._files.cells import as_label, is_number, is_text
 from eigencut._files.table import Table
 from eigencut._files.weights import choose_for_distances, inverted
 from eigencut._graph import Graph, graph_of_matrix
@@ -29,8 +29,8 @@ def label_column(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int | 
     """The first or last column, if it names the rows as the header names the columns."""
     used = [j for j, name in enumerate(header) if name or any(cells[j] for cells in rows)]
     for j in used[:1] + used[-1:]:
-        names = {words.word(as_name(header[i])): i for i in used if i != j}
-        labels = [words.word(as_name(cells[j])) for cells in rows]
+        names = {words.word(as_label(header[i])): i for i in used if i != j}
+        labels = [words.word(as_label(cells[j])) for cells in rows]
         matched = [names[x] for x in labels if x in names]
         is_most = len(set(matched)) > max(1, len(labels) / 2)
         # Numbers may name a few columns and count the rows by chance, as pandas' own do.
@@ -107,14 +107,14 @@ def read_square(table: Table, square: Square) -> Graph:
 
 def _aligned(table: Table, j: int) -> Square:
     codes, distinct = table.labels([j])
-    labels = distinct[codes[:, 0]].tolist()
-    columns = {i: table.name(i) for i in range(table.width) if i != j and table.name(i)}
+    labels = [as_label(str(x)) for x in distinct[codes[:, 0]]]
+    columns = {i: as_label(table.name(i)) for i in range(table.width) if i != j and table.name(i)}
     # Case and punctuation count only where they tell two labels apart.
-    key = words.word if len({words.word(str(x)) for x in labels}) == len(labels) else str
+    key = words.word if len({words.word(x) for x in labels}) == len(labels) else str
     found = {key(name): i for i, name in columns.items()}
     rows: dict[int, Any] = {}
     for row, label in enumerate(labels):
-        if (i := found.get(key(str(label)))) is None or i in rows:
+        if (i := found.get(key(label))) is None or i in rows:
             table.reject(row, f"the matrix has no column of its own for the row {label!r}")
         rows[i] = label
     for i in columns:

@@ -61,9 +61,11 @@ def partition(problem: Problem, options: Namespace) -> Answer:
     if "n_parts" in arguments:
         _check_k(arguments["n_parts"], problem.graph.n_vertices)
     if "initial" in arguments:
-        arguments["initial"] = np.loadtxt(arguments["initial"], int, ndmin=1)
+        arguments["initial"] = ec.read_points(arguments["initial"], [-1], footer=0).ravel()
     loads, balance = problem.graph.vertex_weights, arguments.get("balance", "auto")
-    if loads is not None and isinstance(balance, int):
+    if isinstance(balance, int):
+        if loads is None:
+            raise ValueError("--balance gives a vertex weight's position, but the file has none")
         columns = loads.reshape(len(loads), -1).T
         arguments["balance"] = columns[integer("--balance", balance, 0, len(columns) - 1)]
     elif loads is not None and loads.ndim > 1 and balance == "auto":

@@ -128,7 +128,7 @@ COMMAND = {
         Flag("n_parts", int, "the number of parts", "-k"),
         Flag("imbalance", float, "the share by which a part may exceed the mean"),
         Flag("balance", number_or_name, "auto, vertices, volume, or a METIS weight from 0"),
-        Flag("initial", str, "a partition to improve: a file with one label a line"),
+        Flag("initial", str, "a partition to improve: a file from --metis-output or -o"),
     ],
     "cluster": [
         Flag("n_clusters", number_or_name, "the number of clusters (default: auto)", "-k"),
