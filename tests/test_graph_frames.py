@@ -51,6 +51,15 @@ def test_columns_are_aligned_with_rows_by_label():
     assert_array_equal(ec.eigenpairs(SQUARE[[*"cab"]], 3).values, ec.eigenpairs(PATH, 3).values)
 
 
+@libraries
+def test_names_tell_a_square_frame_of_edges_from_a_matrix(frame):
+    assert ec.Graph(frame({"u": [1, 2, 3], "v": [2, 3, 4], "w": [1, 1, 5]})).n_vertices == 4
+    matrix = frame({f"node{j + 1}": PATH[j] for j in range(3)})
+    assert_array_equal(ec.Graph(matrix).to_scipy().toarray(), PATH)
+    with pytest.raises(ValueError, match="if the columns are in the order of the rows"):
+        ec.Graph(matrix[["node2", "node1", "node3"]])
+
+
 def test_ends_in_the_index():
     frame = pd.DataFrame({"source": [*"ab"], "target": [*"bc"], "weight": [2, 4]})
     graph = ec.Graph(frame.set_index(["source", "target"]))
@@ -68,6 +77,7 @@ def test_two_sides(frame):
     ("frame", "message"),
     [
         (SQUARE.rename(index={"c": "d"}), "rows and columns differ in 'd'$"),
+        (SQUARE.iloc[:2], "no row for column 'c'$"),
         (pd.DataFrame({"from": ["a", None], "to": ["b", "a"]}), "row 1: the vertex .* missing$"),
         (pl.DataFrame({"from": [1, 2], "to": [2, None]}), "row 1: the vertex .* missing$"),
         (pd.DataFrame({"from": [1], "to": [2], "weight": [-1]}), "row 0: .* negative"),

@@ -47,6 +47,7 @@ NAMED = {("elm", "oak"): 0.5, ("oak", "ash"): 2, ("ash", "fir"): 3}
         '"1", "2", "0.5"\n"2", "7", "2"\n"7", "9", "3"\n',
         "1.0e+00 2.0e+00 5.0e-01\n2.0e+00 7.0e+00 2.0e+00\n7.0e+00 9.0e+00 3.0e+00\n",
         '# a "title\n%more\n1 2 0.5\n#4 5 6\n2 7 2\n  % note\n7 9 3\n# the end\n',
+        "Small network\n1 2 0.5\n2 7 2\n7 9 3\n",
         "A very small network\n\n1 2 0.5\n2 7 2\n7 9 3\n",
         "Roads,,\n,,\nSOURCE, Target ,Weight\n1,2,0.5\n,,\n2,7,2\n7,9,3\n,,\n,\n",
         "Exported by,a tool,\nRows,3,\n\nfrom,to,weight\n1,2,0.5\n2,7,2\n7,9,3\n",

@@ -102,7 +102,9 @@ def kind_of(cells: Sequence[str]) -> Kind:
 
 def as_label(cell: str) -> str:
     """A name, or a whole number as it is plainly written."""
-    is_spelled = not cell.isdecimal() and len(found := set(readings(cell).values())) == 1
+    is_spelled = (
+        not re.fullmatch("[0-9]+", cell) and len(found := set(readings(cell).values())) == 1
+    )
     return f"{found.pop():.0f}" if is_spelled and is_whole(cell) else as_name(cell)
 
 

@@ -32,16 +32,19 @@ def _read(frame: Any, options: Options) -> Graph:
     if n == 0:
         raise InputError("the frame has no rows")
     table = Table(names, columns, options)
+    rows = list(frame.index) if is_pandas and n == len(names) else []
+    header = list(map(str, names))
+    names_edges = words.source_and_target(header) or words.likely_ends(header) or "weight" in header
     is_square = n == len(names) and "text" not in table.kinds and options.columns is None
-    if is_square and not words.source_and_target(table.header or []):
-        return read_square(table, _square(list(frame.index) if is_pandas else [], names))
-    if is_pandas and any(frame.index.names):
-        return _read(frame.reset_index(), options)
+    if is_square and (not names_edges or set(rows) == set(names)):
+        return read_square(table, _square(rows, names))
+    if is_pandas and (any(frame.index.names) or frame.index.dtype.kind == "O"):
+        return _read(frame.reset_index(allow_duplicates=True), options)
     if square := find_square(table):
         return read_square(table, square)
-    if table.kinds[:2] == ["real", "real"] and not words.source_and_target(table.header or []):
+    if table.kinds[:2] == ["real", "real"] and not words.source_and_target(header):
         raise InputError(
-            "the frame holds neither edges nor a square matrix; for points, use similarity_graph"
+            "the frame holds no edges and is not square; for points, use similarity_graph"
         )
     return read_edges(table)[0]
 
@@ -51,9 +54,8 @@ def _square(rows: list[Any], columns: list[Any]) -> Square:
     positions = list(range(len(columns)))
     found = {str(name): j for j, name in enumerate(columns)}
     if len(found) == len(columns) and set(map(str, rows)) == set(found):
-        return Square(
-            [found[str(x)] for x in rows], None if rows == positions else name_array(rows)
-        )
+        names = None if rows == positions else name_array(rows)
+        return Square([found[str(x)] for x in rows], names, is_aligned=True)
     if rows in ([], positions):
         return Square(positions, name_array(columns))
     if columns == positions or rows == columns:

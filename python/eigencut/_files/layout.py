@@ -52,9 +52,8 @@ class Layout:
 
     def _is_comment(self, line: str) -> bool:
         cells = self.split(line) if _MARKED.match(line) else []
-        return bool(cells) and (
-            len(cells) != self.width or (self.strikes_out and cells[0] not in MISSING)
-        )
+        is_row = len(cells) == self.width and (cells[0] in MISSING or not self.strikes_out)
+        return bool(cells) and not is_row
 
     def rows(self, lines: Iterable[str], first_line: int = 1) -> Iterator[Row]:
         """This is slow: it serves for samples, and to place errors."""
@@ -79,9 +78,8 @@ class Layout:
         """Refuse a row of the wrong length, or one in which a stray quote swallowed others."""
         lines = self.delimiter.join(row.cells).split("\n")
         place = f"line {row.line}"
-        if len(lines) > 1 and all(
-            x.count(self.delimiter) >= self.width - 1 for x in lines[:2] if x
-        ):
+        n_marks = min((x.count(self.delimiter) for x in lines[:2] if x), default=0)
+        if len(lines) > 1 and n_marks >= self.width - 1:
             raise InputError("a quote is left open", _NO_QUOTES, place=place)
         if len(row.cells) != self.width:
             cause = f"expected {self.width} cells, but found {len(row.cells)}"
@@ -107,13 +105,12 @@ def find_layout(text: Iterable[str], options: Options) -> Layout:
     if len(votes) > 3 and 2 * votes[width] < votes.total():
         raise InputError("the rows differ in length, as in an adjacency list, which is not read")
     # Where a file starts with a comment and goes on with numbers, rows can be struck out too.
-    strikes_out = bool(_MARKED.match(lines[0]) and _SKIPPED.match(lines[0])) and is_number(
-        rows[0].cells[0]
-    )
+    has_comments = bool(_MARKED.match(lines[0]) and _SKIPPED.match(lines[0]))
+    strikes_out = has_comments and is_number(rows[0].cells[0])
     layout = replace(layout, width=width, strikes_out=strikes_out)
     rows = list(layout.rows(layout.cleaned(lines)))
-    rows = rows[_start(rows, layout) :]
-    if _lacks_corner(rows, layout):
+    rows = rows[_start(rows, layout, lines) :]
+    if _lacks_corner(rows, layout, lines):
         rows[0].cells.insert(0, "")
     counts = all(map(str.isdecimal, rows[0].cells)) and len(rows[0].cells) < width
     if counts and options.header:
@@ -126,7 +123,7 @@ def find_layout(text: Iterable[str], options: Options) -> Layout:
 def _find_delimiter(lines: Sequence[str]) -> str:
     """The mark that splits the most lines evenly.
 
-    The sniffers of DuckDB and CleverCSV are not asked: both take the commas in "1,5" and in
+    The sniffers of DuckDB and CleverCSV are not asked: both can take the commas in "1,5" and in
     "Smith, J" for delimiters, and neither knows runs of spaces.
     """
 
@@ -151,7 +148,7 @@ def _find_delimiter(lines: Sequence[str]) -> str:
     return SPACES if is_rare or sum(votes) > (0 if mark == "\t" else 0.9 * len(votes)) else mark
 
 
-def _start(rows: Sequence[Row], layout: Layout) -> int:
+def _start(rows: Sequence[Row], layout: Layout, lines: Sequence[str]) -> int:
     """The position of the header, or else of the first row of data, below any titles."""
     full = [row.cells for row in rows if len(row.cells) == layout.width]
     columns = list(zip(*full[len(full) // 2 :], strict=True))[:_MOST_ROWS]
@@ -166,7 +163,7 @@ def _start(rows: Sequence[Row], layout: Layout) -> int:
     for i, (line, cells) in enumerate(rows[:-1]):
         below = rows[i + 1]
         holds_numbers = len(cells) == layout.width and any(is_number(cells[j]) for j in numeric)
-        if is_number(cells[0]) or _lacks_corner(rows[i:], layout):
+        if is_number(cells[0]) or _lacks_corner(rows[i:], layout, lines):
             break
         is_comment = numeric[:1] == [0] and _MARKED.match(cells[0]) and all(map(is_text, cells))
         # A spreadsheet pads its titles. Between spaces, a title's words are cells.
@@ -184,9 +181,13 @@ def _start(rows: Sequence[Row], layout: Layout) -> int:
     return start
 
 
-def _lacks_corner(rows: Sequence[Row], layout: Layout) -> bool:
-    """R's write.table leaves the column of row names out of the header."""
-    names = [row.cells[0] for row in rows[1:]]
-    is_short = len(rows[0].cells) == layout.width - 1 > 1 and layout.delimiter in " \t"
-    has_names = len(set(names)) == len(names) > 1 and rows[1].line == rows[0].line + 1
-    return is_short and has_names and all(map(is_text, rows[0].cells))
+def _lacks_corner(rows: Sequence[Row], layout: Layout, lines: Sequence[str]) -> bool:
+    """R and pandas print a header that leaves out the column of row names."""
+    (line, header), *others = rows
+    if not (len(header) == layout.width - 1 > 1 and layout.delimiter in " \t" and others):
+        return False
+    name, *cells = others[0].cells
+    # A title may have as many words, but is neither quoted nor indented.
+    is_shown = lines[line - 1][0] in '" ' or (is_text(name) and all(map(is_number, cells)))
+    has_names = len({row.cells[0] for row in others}) == len(others) and others[0].line == line + 1
+    return is_shown and has_names and all(map(is_text, header))

@@ -67,10 +67,8 @@ class Reader:
             raise InputError("an .npy file holds points; use read_points")
         if options.columns is not None or options.header is not None or options.names:
             raise InputError("columns, header and names apply only to tables")
-        is_adjacency = format in ("metis", "dimacs", "mtx", "npz")
-        return (read_adjacency if is_adjacency else read_network)(self.source, options), TITLES[
-            format
-        ]
+        read = read_adjacency if format in ("metis", "dimacs", "mtx", "npz") else read_network
+        return read(self.source, options), TITLES[format]
 
     def points(self, missing: str, may_be_square: bool = False) -> Points:
         format = self.source.format
@@ -98,9 +96,5 @@ class Reader:
             return "points"
         if kinds[:2] == ["text", "text"] and len(measures) <= 1:
             return "edges"
-        n_real = kinds.count("real")
-        return (
-            "points"
-            if n_real > 1 and not words.likely_ends(table.header or []) and "text" in kinds[:2]
-            else None
-        )
+        is_named = "text" in kinds[:2] and not words.likely_ends(table.header or [])
+        return "points" if is_named and kinds.count("real") > 1 else None

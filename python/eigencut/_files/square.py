@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from eigencut._errors import InputError, Remedy
+from eigencut._errors import AsymmetryError, InputError, Remedy
 from eigencut._files import words
 from eigencut._files.cells import as_label, is_number, is_text
 from eigencut._files.table import Table
@@ -23,6 +23,7 @@ _TESTED_TRIANGLES = 30
 class Square(NamedTuple):
     columns: list[int]  # For each row, its column in the table.
     names: NDArray[Any] | None
+    is_aligned: bool = False  # Whether labels have matched the columns to the rows.
 
 
 def label_column(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int | None:
@@ -58,20 +59,8 @@ def find_square(table: Table) -> Square | None:
         if is_given:
             raise InputError(f"a matrix must be square, but has {len(table)} rows of {n} numbers")
         return None
-    if not is_given:
-        if any(table.kinds[j] == "broken" for j in columns):
-            return None
-        values = np.nan_to_num(table.numbers(columns))
-        diagonal = values.diagonal()
-        is_symmetric = np.allclose(values, values.T, 1e-3, 0) or not np.triu(values, 1).any()
-        is_hollow = not diagonal.any() and values.min() >= 0
-        is_shown = is_symmetric or is_hollow
-        if not (
-            is_shown
-            if n >= _LEAST_UNLABELLED
-            else n == 3 and is_symmetric and np.ptp(diagonal) == 0
-        ):
-            return None
+    if not is_given and not _looks_square(table, columns):
+        return None
     if table.header:
         return Square(columns, _as_ids([table.header[j] for j in columns]))
     labels = table.labels(texts[:1])[1] if texts else np.empty(0)
@@ -102,7 +91,26 @@ def read_square(table: Table, square: Square) -> Graph:
     if options.weight == "inverse":
         values = inverted(values)
     weighted = options.weight is not None
-    return graph_of_matrix(values, options.symmetrize, weighted, square.names, options.n_threads)
+    try:
+        return graph_of_matrix(
+            values, options.symmetrize, weighted, square.names, options.n_threads
+        )
+    except AsymmetryError as error:
+        if not square.is_aligned:
+            purpose = "with mean, max or sum, if the columns are in the order of the rows"
+            error.remedies = (Remedy("symmetrize", ..., purpose),)
+        raise
+
+
+def _looks_square(table: Table, columns: list[int]) -> bool:
+    if any(table.kinds[j] == "broken" for j in columns):
+        return False
+    values = np.nan_to_num(table.numbers(columns))
+    is_symmetric = np.allclose(values, values.T, 1e-3, 0)
+    if len(columns) < _LEAST_UNLABELLED:
+        return bool(is_symmetric and np.ptp(values.diagonal()) == 0)
+    is_triangle = not (np.triu(values, 1).any() and np.tril(values, -1).any())
+    return bool(is_symmetric or is_triangle or (not values.diagonal().any() and values.min() >= 0))
 
 
 def _aligned(table: Table, j: int) -> Square:
@@ -120,7 +128,7 @@ def _aligned(table: Table, j: int) -> Square:
     for i in columns:
         if i not in rows and table.kinds[i] in ("whole", "real"):
             raise InputError(f"the matrix has no row for {table.describe(i)}")
-    return Square(list(rows), distinct if table.is_typed else _as_ids(labels))
+    return Square(list(rows), distinct if table.is_typed else _as_ids(labels), is_aligned=True)
 
 
 def _as_ids(names: list[str]) -> NDArray[Any]:

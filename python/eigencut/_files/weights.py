@@ -32,9 +32,8 @@ def find_weights(table: Table, ends: Sequence[int], is_konect: bool) -> int | No
             raise InputError(f"{table.describe(column)} holds vertices; positions count from 0")
         return column
     others = [j for j in table.filled if j not in ends]
-    if not table.header and any(
-        x.startswith(("{'", '{"')) for j in others for x in table.sampled(j)
-    ):
+    cells = (x for j in others for x in table.sampled(j))
+    if not table.header and any(x.startswith(("{'", '{"')) for x in cells):
         cause = "the edges have networkx's attribute dictionaries, unlike write_weighted_edgelist's"
         raise InputError(cause, IGNORE)
     names = {j: words.word(table.name(j)) for j in others}
@@ -45,9 +44,8 @@ def find_weights(table: Table, ends: Sequence[int], is_konect: bool) -> int | No
         for j in others
         if table.kinds[j] != "text" and not table.is_annotation(j) and names[j] not in _NOT_WEIGHTS
     ]
-    times = [
-        j for j in numeric if not named and look_like_times(table.numbers([j], IGNORE).ravel())
-    ]
+    tested = [j for j in numeric if table.kinds[j] != "broken" and not (named or distances)]
+    times = [j for j in tested if look_like_times(table.numbers([j], IGNORE).ravel())]
     # Before the ends, such a column numbers or times the rows.
     numeric = [j for j in numeric if j not in times or j > min(ends, default=-1)]
     if weight == "inverse":

@@ -1,6 +1,7 @@
 """What the names of columns and rows mean."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 WEIGHTS = ("weight", "weights", "edgeweight", "w", "similarity", "strength", "value", "count")
@@ -82,12 +83,13 @@ def likely_ends(header: Sequence[str]) -> tuple[int, int] | None:
 
 def _pair(names: list[str], stems: set[str], pairs: set[tuple[str, str]]) -> tuple[int, int] | None:
     """Two neighbours, in either order, that are a known pair or differ as node1 and node2 do."""
+    # With a node3, they would be the columns of a matrix, or coordinates.
+    counts = Counter(name[:-1] for name in names if name[-1:] in "0123abc")
+    stems = {stem for stem in stems if counts[stem] == 2}
     for j in range(len(names) - 1):
         for ends in (j, j + 1), (j + 1, j):
-            first, second = names[ends[0]], names[ends[1]]
-            numbered = (
-                first[:-1] == second[:-1] in stems and (first[-1], second[-1]) in _PAIR_ENDINGS
-            )
-            if numbered or (first, second) in pairs:
+            one, other = names[ends[0]], names[ends[1]]
+            is_numbered = one[:-1] == other[:-1] in stems and (one[-1], other[-1]) in _PAIR_ENDINGS
+            if is_numbered or (one, other) in pairs:
                 return ends
     return None
