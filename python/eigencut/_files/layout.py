@@ -1,27 +1,30 @@
-"""Where a text file's table starts and what separates its cells, as its first lines show."""
+"""Where a text's table starts and what separates its cells, as its first lines show."""
 
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from eigencut._errors import InputError, Remedy
 from eigencut._files import words
+from eigencut._files.cells import MISSING, is_number, is_text, kind_of
+from eigencut._files.options import Options
 
-# Enough lines to outvote a title and show each column's kind, and few enough to cost nothing.
-_SAMPLE_SIZE = 100
+SPACES = " "
+# Enough to outvote a title and to show each column's kind. Very long rows are sampled fewer times.
+_MOST_ROWS, _LEAST_ROWS, _MOST_LETTERS = 100, 8, 200_000
 # In order of precedence: the cells between semicolons or tabs may hold commas.
 _DELIMITERS = "\t;,|"
-SPACES = " "
-
-# A spreadsheet's errors, such as #DIV/0!, are broken cells and not comments.
-_ANY_MARK = r"[ \t]*[#%](?!N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|VALUE)!)"
-# In a table of names, "#tag" could be one.
-_MARK_BEFORE_NO_NAME = r"[ \t]*[#%](?![^\W_]|[^\x00-\x7f])"
+# A blank row may have delimiters, or draw a rule.
+BLANK = r"""(?!"$)[-=_+*~`:;,|"\s─━│┼]*$"""
+_MARKED = re.compile(r"\s*[#%]")
+# A mark that is joined to a word, as in "#7" or "#N/A", may start a row.
+_SKIPPED = re.compile(rf"{BLANK}|\s*[#%](?![^\W_])")
+_NO_QUOTES = Remedy("quotes", False, "if quotes are plain characters in this file")
 
 
 class Row(NamedTuple):
@@ -32,162 +35,159 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Layout:
     delimiter: str
-    comment_start: str  # A regular expression.
-    offset: int  # Of the table's first byte.
-    preamble: list[str]  # The lines above the table.
-    sample: list[Row]  # The table's first rows, with its header if it has one.
+    quote: str | None
+    width: int = 0
+    strikes_out: bool = False  # Whether "#4 5" is a comment.
+    above: Sequence[str] = ()  # The lines above the table.
+    sample: Sequence[Row] = ()  # The table's first rows, with its header if it has one.
 
-    @property
-    def width(self) -> int:
-        return len(self.sample[0].cells)
+    def cleaned(self, lines: Iterable[str]) -> Iterator[str]:
+        """The lines, with those that are no rows left empty, and with no spaces before quotes."""
+        padding = re.compile(f'(^|{re.escape(self.delimiter)}) +(?=")|("[^"]*")')
+        for line in lines:
+            if not line[0].isalnum() and (_SKIPPED.match(line) or self._is_comment(line)):
+                yield "\n"
+            else:
+                yield padding.sub(r"\1\2", line) if ' "' in line else line
 
-    def comment_header(self) -> list[str] | None:
-        """The column names, if a comment just above the table could be a list of them."""
-        if not self.preamble or not re.match(_ANY_MARK, self.preamble[-1]):
-            return None
-        cells = _split(self.preamble[-1].lstrip("#% \t"), self.delimiter)
-        return cells if len(cells) == self.width and not any(map(words.is_number, cells)) else None
+    def _is_comment(self, line: str) -> bool:
+        cells = self.split(line) if _MARKED.match(line) else []
+        is_row = len(cells) == self.width and (cells[0] in MISSING or not self.strikes_out)
+        return bool(cells) and not is_row
 
+    def rows(self, lines: Iterable[str], first_line: int = 1) -> Iterator[Row]:
+        """This is slow: it serves for samples, and to place errors."""
+        if self.delimiter == SPACES:
+            lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+        reader = csv.reader(
+            lines, delimiter=self.delimiter, quotechar=self.quote, skipinitialspace=True
+        )
+        line = first_line
+        try:
+            for cells in reader:
+                if cells:
+                    yield Row(line, cells)
+                line = first_line + reader.line_num
+        except csv.Error:
+            raise InputError("a quote is left open", _NO_QUOTES, place=f"line {line}") from None
 
-def find_layout(data: bytes) -> Layout:
-    """The layout of the table in a text."""
-    head = _head(data)
-    lines = [line.decode() for line in head]
-    unmarked = [line for line in lines if _is_filled(line) and not re.match(_ANY_MARK, line)]
-    delimiter = _find_delimiter(unmarked or [line for line in lines if _is_filled(line)])
-    numbered = _mostly([words.is_number(_split(line, delimiter)[0]) for line in unmarked])
-    comment_start = _ANY_MARK if numbered else _MARK_BEFORE_NO_NAME
-    sample = list(rows_of(("" if re.match(comment_start, x) else x for x in lines), delimiter))
-    if not sample:
-        raise ValueError("the file has no rows")
-    sample = sample[_table_start(sample, delimiter) :]
-    above = sample[0].line - 1
-    return Layout(delimiter, comment_start, sum(map(len, head[:above])), lines[:above], sample)
+    def split(self, line: str) -> list[str]:
+        return next(self.rows([line]), Row(0, [""])).cells
 
-
-def rows_of(lines: Iterable[str], delimiter: str, first_line: int = 1) -> Iterator[Row]:
-    """The rows that are not blank. This is slow: it serves for samples, and to place errors."""
-    if delimiter == SPACES:
-        lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = first_line
-    try:
-        for cells in reader:
-            trimmed = [cell.strip(" \t") for cell in cells]
-            if any(trimmed):
-                yield Row(line, trimmed)
-            line = first_line + reader.line_num
-    except csv.Error as error:
-        raise ValueError(f"line {line}: {error}; is a quote left open?") from None
-
-
-def check_widths(rows: Iterable[Row], width: int) -> None:
-    for line, cells in rows:
-        if len(cells) != width:
-            raise ValueError(f"line {line}: expected {width} cells, but found {len(cells)}")
+    def check(self, row: Row, *remedies: Remedy) -> None:
+        """Refuse a row of the wrong length, or one in which a stray quote swallowed others."""
+        lines = self.delimiter.join(row.cells).split("\n")
+        place = f"line {row.line}"
+        n_marks = min((x.count(self.delimiter) for x in lines[:2] if x), default=0)
+        if len(lines) > 1 and n_marks >= self.width - 1:
+            raise InputError("a quote is left open", _NO_QUOTES, place=place)
+        if len(row.cells) != self.width:
+            cause = f"expected {self.width} cells, but found {len(row.cells)}"
+            raise InputError(cause, *remedies, place=place)
 
 
-def _head(data: bytes) -> list[bytes]:
-    lines: list[bytes] = []
-    n_rows = 0
-    for line in io.BytesIO(data):
+def find_layout(text: Iterable[str], options: Options) -> Layout:
+    lines, filled, size = [], [], 0
+    for line in text:
         lines.append(line)
-        text = line.decode()
-        n_rows += _is_filled(text) and not re.match(_MARK_BEFORE_NO_NAME, text)
-        if n_rows == _SAMPLE_SIZE:
+        if not _SKIPPED.match(line):
+            filled.append(line)
+            size += len(line)
+        if len(filled) == _MOST_ROWS or (len(filled) >= _LEAST_ROWS and size > _MOST_LETTERS):
             break
-    return lines
-
-
-def _is_filled(line: str) -> bool:
-    return bool(line.strip(_DELIMITERS + ' "\n'))
-
-
-def _split(line: str, delimiter: str) -> list[str]:
-    return next(rows_of([line], delimiter), Row(0, [""])).cells
-
-
-def _mostly(votes: Sequence[bool]) -> bool:
-    return 0 < len(votes) <= 2 * sum(votes)
+    if not filled:
+        raise InputError("the file has no rows")
+    unmarked = [line for line in filled if not _MARKED.match(line)] or filled
+    layout = Layout(options.delimiter or _find_delimiter(unmarked), '"' if options.quotes else None)
+    rows = list(layout.rows(unmarked))
+    votes = Counter(len(row.cells) for row in rows + rows[len(rows) // 2 :])
+    width = max(votes, key=lambda size: (size > 1 or layout.delimiter == SPACES, votes[size]))
+    if len(votes) > 3 and 2 * votes[width] < votes.total():
+        raise InputError("the rows differ in length, as in an adjacency list, which is not read")
+    # Where a file starts with a comment and goes on with numbers, rows can be struck out too.
+    has_comments = bool(_MARKED.match(lines[0]) and _SKIPPED.match(lines[0]))
+    strikes_out = has_comments and is_number(rows[0].cells[0])
+    layout = replace(layout, width=width, strikes_out=strikes_out)
+    rows = list(layout.rows(layout.cleaned(lines)))
+    rows = rows[_start(rows, layout, lines) :]
+    if _lacks_corner(rows, layout, lines):
+        rows[0].cells.insert(0, "")
+    counts = all(map(str.isdecimal, rows[0].cells)) and len(rows[0].cells) < width
+    if counts and options.header:
+        rows[0].cells.extend([""] * (width - len(rows[0].cells)))
+    layout.check(rows[0], *[Remedy("header", True, "if this line counts the others")] * counts)
+    sample = [Row(i, [x.strip() for x in cells]) for i, cells in rows if len(cells) == width]
+    return replace(layout, above=lines[: rows[0].line - 1], sample=sample)
 
 
 def _find_delimiter(lines: Sequence[str]) -> str:
-    def support(delimiter: str) -> int:
-        widths = Counter(len(_split(line.strip(" \n"), delimiter)) for line in lines)
-        return max((count for width, count in widths.items() if width > 1), default=0)
+    """The mark that splits the most lines evenly.
 
-    best = max(_DELIMITERS, key=support)
-    if 2 * sum(best in line.strip() for line in lines) < len(lines):
-        return SPACES
-    if best == "," and _mostly([_has_decimal_commas(line.split()) for line in lines]):
-        return SPACES
-    if best == "|" and all(map(_has_bars_in_names, lines)):
-        return SPACES
-    if best == "\t" and any(map(_has_spaces_between_numbers, lines)):
-        return SPACES
-    return best
+    The sniffers of DuckDB and CleverCSV are not asked: both can take the commas in "1,5" and in
+    "Smith, J" for delimiters, and neither knows runs of spaces.
+    """
 
+    def support(mark: str) -> int:
+        widths = Counter(re.sub('"[^"]*"', "", line).strip(" ").count(mark) for line in lines)
+        return max((count for width, count in widths.items() if width), default=0)
 
-def _has_decimal_commas(tokens: Sequence[str]) -> bool:
-    # "1,5 2,5" and "a b 0,5" do; "Room 1,5" and "1,5 cm" do not.
-    named = len(tokens) > 2 and "," not in tokens[0]
-    several = named or (len(tokens) > 1 and all(map(words.is_number, tokens)))
-    return several and all(words.is_number(x) and x[0] != "," != x[-1] for x in tokens if "," in x)
+    def is_spaced(line: str) -> bool:
+        """Whether spaces separate the cells, and the mark is only something within them."""
+        tokens = line.split()
+        if mark == "\t":
+            return len(tokens) > len(line.split(mark)) and all(map(is_number, tokens))
+        if mark == "|":  # As in "sp|P1|A sp|P2|B".
+            return len(tokens) > 1 and tokens[0].count(mark) == tokens[1].count(mark) > 1
+        # "1,5 2,5" and "a b 0,5" are spaced; "Room 1,5" and "1,5 cm" are not.
+        several = len(tokens) > 2 or (len(tokens) == 2 and all(map(is_number, tokens)))
+        return several and is_number(tokens[-1]) and all(is_number(x) for x in tokens if mark in x)
 
-
-def _has_bars_in_names(line: str) -> bool:
-    # As in "sp|P1|A sp|P2|B". With one each, it is more likely "7|New York|3".
-    bars = [token.strip("|").count("|") for token in line.split()[:2]]
-    return len(bars) == 2 and bars[0] == bars[1] > 1
+    mark = max(_DELIMITERS, key=support)
+    votes = [is_spaced(line) for line in lines if mark in line.strip()]
+    is_rare = 2 * len(votes) < len(lines)
+    return SPACES if is_rare or sum(votes) > (0 if mark == "\t" else 0.9 * len(votes)) else mark
 
 
-def _has_spaces_between_numbers(line: str) -> bool:
-    cells = line.split("\t")
-    return all(map(words.is_number, line.split())) and any(len(x.split()) > 1 for x in cells)
+def _start(rows: Sequence[Row], layout: Layout, lines: Sequence[str]) -> int:
+    """The position of the header, or else of the first row of data, below any titles."""
+    full = [row.cells for row in rows if len(row.cells) == layout.width]
+    columns = list(zip(*full[len(full) // 2 :], strict=True))[:_MOST_ROWS]
+    numeric = [j for j, cells in enumerate(columns) if kind_of(cells) in ("whole", "real")]
 
+    def names_columns(cells: list[str]) -> bool:
+        above_numbers = [cells[j].strip() for j in numeric if len(cells) == layout.width]
+        named = any(map(is_text, above_numbers)) and not any(map(is_number, above_numbers))
+        return named or (len(cells) == layout.width and bool(words.source_and_target(cells)))
 
-def _table_start(rows: Sequence[Row], delimiter: str) -> int:
-    """The position of the header, or else of the first row of data, after any title."""
-    later = rows[len(rows) // 2 :]
-    widths = Counter(len(row.cells) for row in [*rows, *later])
-    width = max(widths, key=lambda size: (size > 1 or delimiter == SPACES, widths[size]))
-    typical = [row.cells for row in later if len(row.cells) == width]
-    numeric = [j for j in range(width) if _mostly([words.is_number(x[j]) for x in typical])]
-
-    def names_columns(cells: Sequence[str]) -> bool:
-        above_numbers = [cells[j] for j in numeric]
-        return words.is_text(above_numbers) and not any(map(words.is_number, above_numbers))
-
-    start, first_unmarked = None, None
-    after_title = True
-    for i, (line, cells) in enumerate(rows):
-        fits = len(cells) == width
-        if not fits and cells[0].startswith(("#", "%")):
-            continue
-        first_unmarked = i if first_unmarked is None else first_unmarked
-        if words.is_number(cells[0]) and not fits:
+    start = 0
+    for i, (line, cells) in enumerate(rows[:-1]):
+        below = rows[i + 1]
+        holds_numbers = len(cells) == layout.width and any(is_number(cells[j]) for j in numeric)
+        if is_number(cells[0]) or _lacks_corner(rows[i:], layout, lines):
             break
-        if not fits or (width > 1 and _is_title(cells)):
-            # Between spaces, a title's words are cells, so only their number sets it apart.
-            after_title &= _is_title(cells) or delimiter == SPACES
-            continue
-        after_gap = i > 0 and line > rows[i - 1].line + 1
-        if words.source_and_target(cells):
-            if after_gap or after_title or (start == i - 1 and names_columns(rows[i - 1].cells)):
-                start = i
+        is_comment = numeric[:1] == [0] and _MARKED.match(cells[0]) and all(map(is_text, cells))
+        # A spreadsheet pads its titles. Between spaces, a title's words are cells.
+        is_title = (layout.width > 1 and not any(cells[1:])) or (
+            len(cells) != layout.width and (layout.delimiter == SPACES or below.line > line + 1)
+        )
+        # A header follows a gap, or a sparser row that names groups of columns.
+        is_set_off = below.line > line + 1 or (
+            not holds_numbers and sum(map(bool, below.cells)) > sum(map(bool, cells))
+        )
+        if ((is_title or is_comment) and start == i) or (is_set_off and names_columns(below.cells)):
+            start = i + 1
+        elif words.source_and_target(cells) or (holds_numbers and is_number(cells[numeric[-1]])):
             break
-        if names_columns(cells):
-            start = i if after_gap or after_title else start
-        elif after_title and (after_gap or (0 in numeric and _is_title(rows[0].cells))):
-            start = i
-        after_title = False
-        if numeric and all(words.is_number(cells[j]) for j in numeric):
-            break
-    start = (first_unmarked or 0) if start is None else start
-    check_widths(rows[start : start + 1], width)
     return start
 
 
-def _is_title(cells: Sequence[str]) -> bool:
-    """Whether only the first cell is filled, with text: spreadsheets pad their titles."""
-    return not any(cells[1:]) and words.is_text(cells[:1])
+def _lacks_corner(rows: Sequence[Row], layout: Layout, lines: Sequence[str]) -> bool:
+    """R and pandas print a header that leaves out the column of row names."""
+    (line, header), *others = rows
+    if not (len(header) == layout.width - 1 > 1 and layout.delimiter in " \t" and others):
+        return False
+    name, *cells = others[0].cells
+    # A title may have as many words, but is neither quoted nor indented.
+    is_shown = lines[line - 1][0] in '" ' or (is_text(name) and all(map(is_number, cells)))
+    has_names = len({row.cells[0] for row in others}) == len(others) and others[0].line == line + 1
+    return is_shown and has_names and all(map(is_text, header))
