@@ -112,7 +112,7 @@ def test_spectrum_and_embedding_of_a_path(run):
 
 def test_a_warning_is_one_line(capsys):
     Path("two.edges").write_text("1 2\n3 4\n")
-    assert main(["embed", "two.edges"]) == 0
+    assert main(["embed", "two.edges", "--matrix", "random_walk"]) == 0
     (line,) = capsys.readouterr().err.splitlines()
     assert line.startswith("eigencut: warning: the graph has 2 components")
 

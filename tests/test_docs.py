@@ -66,9 +66,7 @@ def described(item):
 
 
 @pytest.mark.parametrize("name", [name for name in PUBLIC if not name.endswith("Error")])
-def test_every_parameter_and_field_is_described(name, request):
-    if name in ("Clustering", "cluster", "cluster_each"):
-        request.applymarker(pytest.mark.xfail(reason="some entries have only a type", strict=True))
+def test_every_parameter_and_field_is_described(name):
     item = PUBLIC[name]
     bases = filter(dataclasses.is_dataclass, getattr(item, "__mro__", []))
     assert set(inspect.signature(item).parameters) <= described(item).union(*map(described, bases))

@@ -220,7 +220,15 @@ def test_components_and_subgraphs_match_scipy(n):
         assert (part.to_scipy() != matrix[kept][:, kept]).nnz == 0
 
 
-@pytest.mark.parametrize("mask", [[True], [0, 1, 2, 3], [False] * 4])
+def test_a_subgraph_by_name():
+    graph = ec.Graph.from_edges(list("abc"), list("bcd"))
+    for chosen in (["d", "b", "c"], {"b", "c", "d"}, np.array(list("bcd"))):
+        part = graph.subgraph(chosen)
+        assert (part.names.tolist(), part.n_edges) == (list("bcd"), 2)
+    assert ec.Graph(SMALL).subgraph([3, 0]).names.tolist() == [0, 3]
+
+
+@pytest.mark.parametrize("mask", [[True], [0, 1, 1, 0], [False] * 4, [0, 9], [], "ab"])
 def test_bad_mask(mask):
     with pytest.raises(ValueError, match="mask"):
         ec.Graph(SMALL).subgraph(mask)

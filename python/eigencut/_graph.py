@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -27,6 +27,7 @@ from eigencut._inputs import (
     read_matrix,
 )
 from eigencut._stored import stamp, unstamp
+from eigencut._vertices import per_vertex, positions_of
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -218,20 +219,32 @@ class Graph:
         """
         return square_csr(self._core.to_csr())
 
-    def subgraph(self, mask: ArrayLike) -> Graph:
-        """The graph on the vertices where `mask` is true.
+    def subgraph(self, mask: ArrayLike | Collection[Any]) -> Graph:
+        """The graph on some of the vertices, in their order.
 
         Parameters
         ----------
-        mask : array of bool
-            One for each vertex.
+        mask : array of bool, or collection of vertices
+            One boolean for each vertex, or the names of those to keep. Vertices that have no names
+            are given by position.
 
         Returns
         -------
         Graph
             Its vertices keep their names. Unnamed ones are named by their positions in this graph.
         """
-        kept = np.asarray(mask)
+        given: Any = mask
+        if isinstance(given, Collection) and not isinstance(
+            next(iter(given), True), bool | np.bool_
+        ):
+            kept = np.zeros(self.n_vertices, bool)
+            kept[positions_of("mask", given, self)] = True
+            if kept.sum() < len(given):  # Zeros and ones must not pass for two vertices.
+                raise ValueError(
+                    "mask names a vertex twice; if it is a mask, it must hold booleans"
+                )
+        else:
+            kept = np.asarray(per_vertex("mask", given, self))
         if kept.dtype != bool or kept.shape != (self.n_vertices,):
             raise ValueError(
                 f"mask must hold {self.n_vertices} booleans, "

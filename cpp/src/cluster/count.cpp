@@ -100,10 +100,14 @@ CountFit judge(const Embedding& embedding, Index k, Trial trial) {
 }
 
 // A few slices hardly loosen many clean clusters, so the added vectors are judged by themselves.
-bool only_slices(const CountFit& fine, const CountFit& coarse) {
+bool only_slices(const CountFit& fine, const CountFit& coarse, std::span<const double> values) {
+    if (coarse.count >= fine.count || !coarse.is_beyond_chance || !coarse.is_clean()) return false;
+    // Among many clusters, one or two more are lost in the noise of that, but not in the gaps.
+    if (fine.count - coarse.count <= coarse.count / cluster_tuning.smallness &&
+        gap_after(values, fine.count) < gap_after(values, coarse.count))
+        return true;
     const double added = fine.looseness * (fine.count - 1) - coarse.looseness * (coarse.count - 1);
-    return coarse.count < fine.count && coarse.is_beyond_chance && coarse.is_clean() &&
-           added > fine.of_chance * (fine.count - coarse.count);
+    return added > fine.of_chance * (fine.count - coarse.count);
 }
 
 }  // namespace
@@ -124,7 +128,7 @@ std::vector<CountFit> fit_counts(const Embedding& embedding, Index least, Index 
     });
     for (CountFit& fine : fits)
         for (const CountFit& coarse : fits)
-            if (only_slices(fine, coarse)) fine.score = std::min(fine.score, 0.0);
+            if (only_slices(fine, coarse, values)) fine.score = std::min(fine.score, 0.0);
     std::ranges::stable_sort(fits, std::greater(), &CountFit::score);
     return fits;
 }

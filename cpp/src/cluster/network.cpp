@@ -36,7 +36,8 @@ bool is_network(const Adjacency& graph, const Context& context) {
         Index count = 0;
         for (Index i = begin; i < end; ++i) {
             const double own = graph.n_neighbors(i);
-            if (own > 1 && 2 * own > mean) continue;
+            // In a neighbour graph, every vertex has several neighbours, and over half the mean.
+            if (own > 4 && 2 * own > mean) continue;
             double theirs = 0;
             for (Index e = graph.offsets[i]; e < graph.offsets[i + 1]; ++e)
                 theirs += graph.n_neighbors(graph.neighbors[e]);

@@ -17,7 +17,10 @@ inline bool is_valid_weight(double weight) {
 inline std::string describe_bad_weight(double weight) {
     if (std::isnan(weight)) return "is NaN";
     if (std::isinf(weight)) return "is infinite";
-    return message("is negative (", weight, "); weights are similarities, and must be at least 0");
+    return message("is negative (", weight,
+                   "); weights are similarities, and must be at least 0. For cosines or "
+                   "correlations, set the negative ones to 0, or give the rows to similarity_graph "
+                   "or an estimator with metric=\"cosine\"");
 }
 
 /// Stands in for absent weights.

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 if find_spec("sklearn") is None:
-    raise ImportError("the estimators need scikit-learn: pip install 'eigencut[sklearn]'")
+    raise ImportError("the estimators need scikit-learn: pip install scikit-learn")
 
 from eigencut._estimators.clustering import SpectralClustering
 from eigencut._estimators.embedding import SpectralEmbedding

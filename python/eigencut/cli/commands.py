@@ -13,10 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import eigencut as ec
-from eigencut._arguments import INDEX_LIMIT, integer
-from eigencut.cli import flags
-from eigencut.cli.arguments import given
-from eigencut.cli.problem import Problem, run_options
+from eigencut._arguments import integer
+from eigencut.cli.problem import Problem, check_k, cluster_arguments, command_arguments
 
 # As many numbers as fit on a line of the summary.
 _MOST_LISTED = 12
@@ -33,7 +31,7 @@ class Answer:
 
 
 def cut(problem: Problem, options: Namespace) -> Answer:
-    found = ec.spectral_cut(problem.graph, **_arguments(options))
+    found = ec.spectral_cut(problem.graph, **command_arguments(options))
     verdict = found._summary()
     if found.n_components > 1:
         verdict = (
@@ -51,15 +49,16 @@ def cut(problem: Problem, options: Namespace) -> Answer:
     swept_later = found.mask != found.mask[found.order[0]]
     panels: list[Callable[[Any], object]] = [
         lambda ax: ec.plot.sweep(found, ax),
+        lambda ax: ec.plot.graph(problem.graph, found, ax),
         lambda ax: ec.plot.adjacency(problem.graph, swept_later, found.order, ax),
     ]
     return _labelling(problem, found.mask.astype(np.int32), summary, fields, panels)
 
 
 def partition(problem: Problem, options: Namespace) -> Answer:
-    arguments = _arguments(options)
+    arguments = command_arguments(options)
     if "n_parts" in arguments:
-        _check_k(arguments["n_parts"], problem.graph.n_vertices)
+        check_k(arguments["n_parts"], problem.graph.n_vertices)
     if "initial" in arguments:
         arguments["initial"] = ec.read_points(arguments["initial"], [-1], footer=0).ravel()
     loads, balance = problem.graph.vertex_weights, arguments.get("balance", "auto")
@@ -79,31 +78,42 @@ def partition(problem: Problem, options: Namespace) -> Answer:
         f"cut weight {found.cut_weight:.6g}, imbalance {found.imbalance:.2%} in {found.balance}",
     ]
     fields = _fields(found, "balance n_parts cut_weight imbalance")
-    panels = [lambda ax: ec.plot.adjacency(problem.graph, found.labels, ax=ax)]
+    panels = [
+        lambda ax: ec.plot.graph(problem.graph, found, ax),
+        lambda ax: ec.plot.adjacency(problem.graph, found.labels, ax=ax),
+    ]
     return _labelling(problem, found.labels, summary, fields, panels)
 
 
 def cluster(problem: Problem, options: Namespace) -> Answer:
-    arguments: dict[str, Any] = {"n_clusters": "auto"} | _arguments(options)
-    if (k := arguments["n_clusters"]) != "auto":
-        _check_k(k, problem.graph.n_vertices)
-    found = ec.cluster(problem.graph, **arguments)
+    arguments = cluster_arguments(options, problem.graph.n_vertices)
+    found = problem.clustering or ec.cluster(problem.graph, **arguments)
     score = ec.score(problem.graph, found.labels, n_threads=arguments.get("n_threads"))
     bound = (
         "" if found.lower_bound is None else f" (the optimum is at least {found.lower_bound:.4g})"
     )
+    is_chosen = arguments["n_clusters"] == "auto"
     summary = [
-        f"clusters: {found.n_clusters:,}{', chosen from the spectrum,' * (k == 'auto')} "
+        f"clusters: {found.n_clusters:,}{', chosen from the data,' * is_chosen} "
         f"of {_sizes(found.labels)} vertices",
         f"normalized cut {found.normalized_cut:.4g}{bound}, modularity {score.modularity:.3f}",
     ]
-    fields = _fields(found, "n_clusters normalized_cut lower_bound eigenvalues")
+    if found.alternatives:
+        summary.append(f"other counts worth a look: {', '.join(map(str, found.alternatives))}")
+    if found.outliers.any():
+        summary.append(
+            f"outliers: {found.outliers.sum():,} vertices shaped no cluster, and were attached "
+            "afterwards; --json lists them"
+        )
+    fields = _fields(found, "n_clusters alternatives normalized_cut lower_bound eigenvalues")
+    fields["outliers"] = problem.for_each_row(found.outliers)
+    fields["column_scales"] = problem.graph.column_scales
     fields |= _fields(score, "cut_weight modularity")
     points = problem.points
     panels: list[Callable[[Any], object]] = [
-        lambda ax: ec.plot.spectrum(found, ax=ax),
+        lambda ax: ec.plot.spectrum(found, ax=ax, graph=problem.graph),
         lambda ax: (
-            ec.plot.embedding(found, ax)
+            ec.plot.graph(problem.graph, found, ax)
             if points is None
             else ec.plot.points(points, found.labels, ax)
         ),
@@ -113,20 +123,14 @@ def cluster(problem: Problem, options: Namespace) -> Answer:
 
 
 def embed(problem: Problem, options: Namespace) -> Answer:
-    arguments: dict[str, Any] = {"k": 2, "matrix": "random_walk"} | _arguments(options)
-    k, matrix = (
-        integer("-k", arguments.pop("k"), 1, problem.graph.n_vertices - 1),
-        arguments["matrix"],
-    )
-    found = ec.eigenpairs(problem.graph, k + 1, **arguments)
-    n_components = ec.connected_components(problem.graph).max() + 1
-    if n_components > 1:
-        warnings.warn(
-            f"the graph has {n_components:,} components, and the first coordinates only tell them "
-            "apart; to embed one, pass --largest-component",
-            stacklevel=1,
-        )
-    values, rows = found.values[1:], found.vectors[:, 1:]
+    arguments = command_arguments(options)
+    k = integer("-k", arguments.pop("k", 2), 1, problem.graph.n_vertices - 1)
+    matrix = arguments.get("matrix", "random_walk")
+    if "matrix" in arguments:
+        values, rows = _plain_eigenmap(problem.graph, k, arguments)
+    else:
+        found = ec.embed(problem.graph, k, **arguments)
+        values, rows = found.eigenvalues, found.coordinates
     listed = problem.for_each_row(rows)
     return Answer(
         [f"embedding: {k:,} coordinates, of the {matrix} eigenvalues {_listed(values)}"],
@@ -141,9 +145,23 @@ def embed(problem: Problem, options: Namespace) -> Answer:
     )
 
 
+def _plain_eigenmap(
+    graph: ec.Graph, k: int, arguments: dict[str, Any]
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    found = ec.eigenpairs(graph, k + 1, **arguments)
+    n_components = ec.connected_components(graph).max() + 1
+    if n_components > 1:
+        warnings.warn(
+            f"the graph has {n_components:,} components, and the first coordinates only tell them "
+            "apart; to embed one, pass --largest-component",
+            stacklevel=1,
+        )
+    return found.values[1:], found.vectors[:, 1:]
+
+
 def spectrum(problem: Problem, options: Namespace) -> Answer:
     n = problem.graph.n_vertices
-    arguments: dict[str, Any] = {"k": min(_DEFAULT_EIGENVALUES, n)} | _arguments(options)
+    arguments: dict[str, Any] = {"k": min(_DEFAULT_EIGENVALUES, n)} | command_arguments(options)
     k = integer("-k", arguments["k"], 1, n)
     matrix = arguments.get("matrix", signature(ec.eigenpairs).parameters["matrix"].default)
     found = ec.eigenpairs(problem.graph, **arguments)
@@ -175,15 +193,6 @@ def _labelling(
     names, listed = problem.row_names, problem.for_each_row(labels)
     fields = fields | {"sizes": np.bincount(labels), "vertices": names, "labels": listed}
     return Answer(summary, fields, {"vertex": names, "label": listed}, panels, labels)
-
-
-def _arguments(options: Namespace) -> dict[str, Any]:
-    return given(options, flags.COMMAND[options.command]) | run_options(options)
-
-
-def _check_k(k: int | str, n_vertices: int) -> None:
-    if not 1 <= integer("-k", k, -INDEX_LIMIT) <= n_vertices:
-        raise ValueError(f"-k must be from 1 to {n_vertices}, the number of vertices, but is {k}")
 
 
 def _fields(result: object, names: str) -> dict[str, Any]:

@@ -111,7 +111,12 @@ EDGES = [
 SIMILARITY = [
     Flag("kind", ["knn", "mutual_knn", "radius", "full"], "which pairs of points are joined"),
     Flag("n_neighbors", int, "the neighbours of each point", "--neighbors"),
-    Flag("metric", ["euclidean", "sqeuclidean", "manhattan", "cosine"], "the distance"),
+    Flag(
+        "metric",
+        ["euclidean", "sqeuclidean", "manhattan", "cosine", "precomputed"],
+        "the distance; with precomputed, the file is a matrix of distances",
+    ),
+    Flag("scale", bool, "standardise the columns; by default only if one would decide alone"),
     Flag("gamma", float, "the kernel's coefficient, in place of local scales"),
     Flag("radius", float, "for --kind radius"),
     Flag("exact", bool, "never approximate the neighbours"),
@@ -135,6 +140,7 @@ COMMAND = {
         Flag("method", ["auto", *_LAPLACIANS], "auto, or the textbook algorithm on a Laplacian"),
         Flag("regularization", real_or_auto, "the share of the mean degree added to each degree"),
         Flag("max_clusters", int, "the most clusters that auto may find"),
+        Flag("min_clusters", int, "the fewest clusters that auto may find"),
         Flag("rounding", ["kmeans", "discretize", "cluster_qr"], "from coordinates to labels"),
         Flag("n_vectors", int, "the eigenvectors to use"),
         Flag("restarts", int, "the starts of k-means"),
@@ -143,7 +149,7 @@ COMMAND = {
     ],
     "embed": [
         Flag("k", int, "the number of coordinates (default: 2)"),
-        Flag("matrix", _LAPLACIANS, "default: random_walk"),
+        Flag("matrix", _LAPLACIANS, "take the plain eigenvectors of this Laplacian"),
         _SOLVER,
         _TOL,
     ],

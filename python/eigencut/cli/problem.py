@@ -11,10 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import eigencut as ec
+from eigencut._arguments import INDEX_LIMIT, integer
+from eigencut._cluster import cluster_points
 from eigencut._errors import InputError, Remedy
 from eigencut._files.options import Options
 from eigencut._files.points import Points
 from eigencut._files.reader import Reader, reading
+from eigencut._similarity import similarity_options
 from eigencut.cli import flags
 from eigencut.cli.arguments import given
 
@@ -28,6 +31,8 @@ class Problem:
     # If rows were left out for missing values: the names of all rows, and each vertex's row.
     all_names: NDArray[Any] | None = None
     rows: NDArray[Any] | None = None
+    # Points are clustered as their graph is built, since the clusters shape it.
+    clustering: ec.Clustering | None = None
 
     def for_each_row(self, values: NDArray[Any]) -> NDArray[Any]:
         """The vertices' values, with None for the rows that were left out."""
@@ -70,11 +75,30 @@ def run_options(options: Namespace) -> dict[str, Any]:
     return {"progress": sys.stderr.isatty()} | given(options, flags.RUN)
 
 
+def command_arguments(options: Namespace) -> dict[str, Any]:
+    """The arguments of the command's own call."""
+    return given(options, flags.COMMAND[options.command]) | run_options(options)
+
+
+def cluster_arguments(options: Namespace, n_vertices: int) -> dict[str, Any]:
+    arguments: dict[str, Any] = {"n_clusters": "auto"} | command_arguments(options)
+    if arguments["n_clusters"] != "auto":
+        check_k(arguments["n_clusters"], n_vertices)
+    return arguments
+
+
+def check_k(k: int | str, n_vertices: int) -> None:
+    if not 1 <= integer("-k", k, -INDEX_LIMIT) <= n_vertices:
+        raise ValueError(f"-k must be from 1 to {n_vertices}, the number of vertices, but is {k}")
+
+
 def _content(reader: Reader, options: Namespace) -> str:
     of_edges, of_points = (
         [flags.as_flag(name, ...) for name in given(options, group)]
         for group in (flags.EDGES, flags.SIMILARITY)
     )
+    if getattr(options, "metric", None) == "precomputed" and not options.content:
+        options.content = "points"  # The matrix's rows, as they are.
     content = options.content or ("edges" if of_edges else reader.content())
     if content is None and not of_points:
         raise InputError("the rows could be points or edges; pass --points or --edges")
@@ -105,19 +129,36 @@ def _of_points(name: str, read: Points, options: Namespace) -> Problem:
             f"left out and unlabelled: {n_lacking:,} of {len(points):,} rows, with missing values"
         )
     complete = points[rows] if n_lacking else points
-    graph = ec.similarity_graph(
-        complete, **given(options, flags.SIMILARITY), **run_options(options)
-    )
+    clustering, graph = _graph_of_points(complete, options)
+    if graph.column_scales is not None:
+        why = "" if "scale" in options else ", since one would decide the distances alone"
+        summary.append(f"standardised the columns{why}")
     summary.append(f"neighbour graph: {_size(graph)}")
     if options.largest_component:
         graph = graph.largest_component()
         rows, complete = rows[graph.names], complete[graph.names]
         summary.append(f"largest component: {_size(graph)}")
-    problem = Problem(graph, names[rows], summary, complete)
+    problem = Problem(
+        graph,
+        names[rows],
+        summary,
+        None if getattr(options, "metric", None) == "precomputed" else complete,
+        clustering=clustering,
+    )
     if not n_lacking:
         return problem
     listed = np.union1d(rows, np.flatnonzero(~is_complete))
     return replace(problem, all_names=names[listed], rows=np.searchsorted(listed, rows))
+
+
+def _graph_of_points(
+    points: NDArray[Any], options: Namespace
+) -> tuple[ec.Clustering | None, ec.Graph]:
+    similarity = given(options, flags.SIMILARITY)
+    if options.command != "cluster" or options.largest_component or "gamma" in similarity:
+        return None, ec.similarity_graph(points, **similarity, **run_options(options))
+    arguments = cluster_arguments(options, len(points))
+    return cluster_points(points, similarity=similarity_options(**similarity), **arguments)
 
 
 def _size(graph: ec.Graph) -> str:
