@@ -82,8 +82,11 @@ CountFit judge(const Embedding& embedding, Index k, Trial trial) {
     const double n = embedding.graph().size();
     const double next = values[std::min<std::size_t>(k, values.size() - 1)];
     const double thickness = next * (n / k) * (n / k) * (1 + n * values[1] / tuning.planar_width);
-    const double of_chance = (tuning.slice_looseness + tuning.looseness_slope * values[k - 1]) /
-                             (1 + tuning.chance_thickness / thickness);
+    // Many slices are looser than two, unless the eigenvalues have all but reached 1.
+    const double of_slices =
+        tuning.slice_looseness +
+        tuning.looseness_slope * std::min(1.0, values[k - 1] * std::sqrt(std::sqrt(k / 2.0)));
+    const double of_chance = of_slices / (1 + tuning.chance_thickness / thickness);
     // Clusters in which a walk mixes at once leave no room for a wide gap.
     const bool are_cliques = 2 * next > 1 && n * values[1] > tuning.planar_width;
     const bool is_beyond_chance =
