@@ -149,6 +149,56 @@ def test_whiskers_take_no_cluster(whisker, count):
         assert adjusted_rand_score(truth, result.labels[:600]) > 0.95
 
 
+@pytest.mark.parametrize(("width", "small"), [(5, [60]), (10, [150]), (20, [50, 50])])
+def test_small_blobs_beside_a_large_one(width, small):
+    centers = np.vstack([np.zeros(width), 8 * np.eye(len(small), width)])
+    points, truth = make_blobs([2000, *small], width, centers=centers, random_state=0)
+    assert adjusted_rand_score(truth, fit(points).labels_) > 0.98
+
+
+@pytest.mark.parametrize("sizes", [[1000, 50], [1000, 100, 40]])
+def test_small_blocks_beside_a_large_one(sizes):
+    chances = 0.001 + np.diag(20 / np.array(sizes))
+    graph = nx.stochastic_block_model(sizes, chances, seed=0)
+    truth = np.repeat(range(len(sizes)), sizes)
+    assert adjusted_rand_score(truth, ec.cluster(graph, "auto").labels) > 0.98
+
+
+def test_no_complete_graph_is_split():
+    assert {ec.cluster(1 - np.eye(n), "auto").n_clusters for n in range(2, 60)} == {1}
+
+
+@pytest.mark.parametrize("sizes", [[100, 5], [200, 5, 5, 5], [10, 10, 1], [50, 3]])
+def test_as_many_cliques_as_clusters(sizes):
+    graph = nx.disjoint_union_all(map(nx.complete_graph, sizes))
+    result = ec.cluster(graph, len(sizes))
+    assert np.bincount(result.labels).tolist() == sizes
+    assert not result.outliers.any()
+
+
+@pytest.mark.parametrize(("count", "size"), [(12, 5), (30, 5), (100, 8)])
+def test_a_ring_of_cliques(count, size):
+    labels = ec.cluster(nx.ring_of_cliques(count, size), "auto").labels
+    assert np.array_equal(labels, np.repeat(range(count), size))
+
+
+@pytest.mark.parametrize(("count", "size"), [(3, 5), (4, 5), (4, 6)])
+def test_a_handful_of_points(count, size):
+    points, truth = make_blobs([size] * count, centers=50 * np.eye(count), random_state=0)
+    assert adjusted_rand_score(truth, fit(points).labels_) == 1
+
+
+@pytest.mark.parametrize("copies", [8, 500])
+@pytest.mark.parametrize("k", [2, "auto"])
+def test_a_far_pile_of_copies_is_a_cluster(k, copies):
+    points = np.vstack([np.random.default_rng(0).normal(size=(500, 2)), np.full((copies, 2), 50)])
+    assert np.bincount(ec.SpectralClustering(k).fit_predict(points)).tolist() == [500, copies]
+
+
+def test_nothing_but_piles_of_copies():
+    assert np.bincount(fit(np.repeat(np.eye(3), 100, axis=0)).labels_).tolist() == [100] * 3
+
+
 def test_a_far_group_counts_and_a_stray_point_is_marked():
     points, truth = make_moons(1000, noise=0.07, random_state=0)
     group = np.random.default_rng(0).normal([9, 9], 0.05, (15, 2))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
-from sklearn.datasets import load_wine, make_blobs
+from sklearn.datasets import load_breast_cancer, load_wine, make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import kneighbors_graph, radius_neighbors_graph
 
@@ -46,6 +46,22 @@ def test_named_affinities_are_scaled_only_on_request():
     by_hand = ec.SpectralClustering(3, gamma=0.1).fit(points / points.std(axis=0))
     np.testing.assert_allclose(asked.affinity_matrix_, by_hand.affinity_matrix_)
     np.testing.assert_array_equal(asked.predict(points), asked.labels_)
+
+
+def test_two_wide_columns_are_standardised_unless_they_are_a_shape_among_noise():
+    points, truth = load_breast_cancer(return_X_y=True)
+    assert adjusted_rand_score(truth, ec.SpectralClustering(2).fit_predict(points)) > 0.7
+    noise = np.random.default_rng(0).normal(0, 0.01, (240, 20))
+    assert ec.similarity_graph(np.hstack([POINTS, noise])).column_scales is None
+
+
+def test_rounding_may_make_a_distance_slightly_negative():
+    rows = (np.eye(3)[TRUTH] + np.random.default_rng(0).normal(0, 0.1, (240, 3))).astype("f4")
+    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    distances = 1 - rows @ rows.T
+    assert distances.min() < 0
+    labels = ec.SpectralClustering(3, metric="precomputed").fit_predict(distances)
+    assert adjusted_rand_score(TRUTH, labels) == 1
 
 
 def test_a_gap_is_no_reason_to_standardise():

@@ -37,6 +37,11 @@ def test_separate_groups_neither_shrink_nor_overlap(n_groups, options):
     assert KNeighborsClassifier(15).fit(rows, truth).score(rows, truth) == 1
 
 
+def test_heavy_tails_do_not_crowd_the_rest_into_one_place():
+    rows = ec.SpectralEmbedding().fit_transform(np.random.default_rng(0).standard_t(2, (1000, 5)))
+    assert np.histogram2d(*rows.T, 20)[0].max() < 0.3 * len(rows)
+
+
 def test_digits_do_not_crowd_into_one_place():
     rows = ec.SpectralEmbedding().fit_transform(load_digits().data)
     assert np.histogram2d(*rows.T, 20)[0].max() < 0.1 * len(rows)

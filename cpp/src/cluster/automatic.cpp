@@ -4,6 +4,7 @@
 
 #include "cluster/network.hpp"
 #include "cluster/tuning.hpp"
+#include "graph/score.hpp"
 #include "support/errors.hpp"
 
 namespace eigencut {
@@ -19,7 +20,7 @@ public:
           options_(options),
           context_(context),
           components_(find_components(graph, context)),
-          groups_(find_small_pieces(graph, components_, k, context)) {}
+          groups_(find_small_pieces(graph, components_, originals, k, context)) {}
 
     std::vector<Clustering> for_counts(std::span<const Index> counts) {
         const Index most = std::ranges::max(counts);
@@ -32,7 +33,10 @@ public:
             groups_.empty() || most == 1 ? most : candidates_->clusters_needed(most);
         std::vector<Clustering> results;
         for (const Index k : counts) {
-            const Index n_own = std::clamp(k - n_needed, 0, Index(groups_.size()));
+            const auto n_large = Index(std::ranges::count_if(
+                groups_, [&](const auto& group) { return !is_small(group, k); }));
+            const Index n_own =
+                std::min({std::max(k - n_needed, n_large), k - 1, Index(groups_.size())});
             results.push_back(
                 finish(k - n_own == most ? labels : candidates_->labels(k - n_own), n_own));
         }
@@ -47,27 +51,36 @@ public:
         std::vector<Index> labels;
         bool has_more = false;
         make_core(least);
+        // A handful of distinct rows, each many times over, are as many clusters.
+        const Index n_distinct = candidates_->core().graph().size();
+        if (groups_.empty() && n_distinct <= 2 * cluster_tuning.least_group &&
+            n_distinct * cluster_tuning.least_group <= graph_.size())
+            return finish(candidates_->labels(std::min(n_distinct, most)), 0);
         // Whiskers would fill all the vectors that are searched. A network is regularised instead.
         if (kind_ != GraphKind::network) set_aside(candidates_->small_communities(least), least);
+        const auto is_cluster = [&](const auto& group) { return is_cluster_by_itself(group); };
         do {
-            choice = candidates_->choose_count(least, std::max(most, cluster_tuning.most_counts));
+            const auto fewest =
+                std::max(1, least - Index(std::ranges::count_if(groups_, is_cluster)));
+            choice = candidates_->choose_count(fewest, std::max(most, cluster_tuning.most_counts));
             has_more = choice.count > most && choice.is_clean;
-            if (choice.count > most && !has_more) choice = candidates_->choose_count(least, most);
+            if (choice.count > most && !has_more) choice = candidates_->choose_count(fewest, most);
             choice.count = std::min(choice.count, most);
             labels = candidates_->labels(choice.count);
         } while (set_aside(small_clusters(labels, choice.count), least));
 
-        // A group that stands apart counts if it is not small after all, or the rest is clean.
-        const double small_size = graph_.size() / cluster_tuning.smallness / choice.count;
-        const auto others = std::ranges::stable_partition(groups_, [&](const auto& group) {
-            return std::ssize(group) >= cluster_tuning.least_group && stands_apart(group) &&
-                   (std::ssize(group) >= small_size ||
-                    (choice.is_clean && kind_ != GraphKind::network));
-        });
-        const Index n_own = std::min(Index(others.begin() - groups_.begin()), most - choice.count);
+        // Beside clusters that overlap, and in a network, only groups of their own size count.
+        const auto last = std::ranges::stable_partition(groups_, is_cluster).begin();
+        const bool counts_all = choice.is_clean && kind_ != GraphKind::network;
+        const auto n_counted = Index(std::count_if(groups_.begin(), last, [&](const auto& group) {
+            return counts_all || !is_small(group, choice.count);
+        }));
+        const Index n_own =
+            std::clamp(n_counted, std::max(0, least - choice.count), most - choice.count);
         Clustering result = finish(labels, n_own);
         for (const Index count : choice.alternatives)
-            if (count + n_own <= most) result.alternatives.push_back(count + n_own);
+            if (count != choice.count && count + n_own >= least && count + n_own <= most)
+                result.alternatives.push_back(count + n_own);
         if (has_more)
             result.warning = message("the graph shows more than ", most,
                                      " clusters, so some were joined; raise max_clusters");
@@ -120,9 +133,14 @@ private:
     // of those, and several may share a cluster, so the communities are asked too.
     VertexSets small_clusters(std::span<const Index> labels, Index k) {
         if (k == 1 || n_resolves_++ >= cluster_tuning.most_resolves) return {};
-        const std::vector<double> mass = candidates_->masses(labels, k);
+        std::vector<double> mass = candidates_->masses(labels, k);
         const double mean = std::reduce(mass.begin(), mass.end()) / k;
         const double limit = mean / cluster_tuning.smallness;
+        // A small cluster that is closely tied is only what a large k leaves room for.
+        const ClusterSums sums = cluster_sums(candidates_->core().graph(), labels, k, context_);
+        for (Index c = 0; c < k; ++c)
+            if (sums.boundary[c] > cluster_tuning.whisker_conductance * sums.volume[c])
+                mass[c] = mean;
         if (std::ranges::min(mass) >= (kind_ == GraphKind::other ? mean / 2 : limit)) return {};
         VertexSets small = candidates_->small_communities(k);
         std::vector<bool> is_taken(labels.size());
@@ -136,8 +154,13 @@ private:
         return small;
     }
 
-    // Whether the group's boundary is a small share of its volume.
-    bool stands_apart(std::vector<Index> group) const {
+    bool is_small(std::span<const Index> group, Index k) const {
+        return double(group.size()) * cluster_tuning.smallness * k < graph_.size();
+    }
+
+    // Whether a group that was set aside stands far apart, or else is too large for a whisker.
+    bool is_cluster_by_itself(std::vector<Index> group) const {
+        if (std::ssize(group) < cluster_tuning.least_group) return false;
         std::ranges::sort(group);
         double volume = 0;
         double boundary = 0;
@@ -147,10 +170,14 @@ private:
                 if (!std::ranges::binary_search(group, graph_.neighbors[e]))
                     boundary += graph_.weight(e);
         }
-        // A point has its neighbours however far they are, but a clique's single edge is a real
-        // tie.
-        const double faint = cluster_tuning.faint;
-        return boundary <= (kind_ == GraphKind::points ? std::sqrt(faint) : faint) * volume;
+        // A point has neighbours however far away they are, but a clique's one edge is a real tie.
+        const bool of_points = kind_ == GraphKind::points;
+        if (boundary <=
+            (of_points ? std::sqrt(cluster_tuning.faint) : cluster_tuning.faint) * volume)
+            return true;
+        const double size = of_points ? double(group.size()) : volume / mean_degree_;
+        return size >= std::max<double>(cluster_tuning.largest_whisker,
+                                        cluster_tuning.whisker_share * graph_.size());
     }
 
     // The first `n_own` groups get a cluster each, and a leading column of the embedding.
@@ -167,7 +194,7 @@ private:
         if (k > 1 && core.components().count() > k)
             result.warning = message(
                 "the graph has ", core.components().count(), " sizeable components, so its ", k,
-                " clusters join unrelated ", "ones; allow more clusters, or connect the graph");
+                " clusters join unrelated ones; allow more clusters, or connect the graph");
         if (core.is_whole()) {
             result.labels.assign(core_labels.begin(), core_labels.end());
             return result;
@@ -203,6 +230,7 @@ private:
     const ClusterOptions& options_;
     const Context& context_;
     Components components_;
+    double mean_degree_ = mean_degree(graph_, context_);
     VertexSets groups_;  // Set aside, largest first.
     int n_resolves_ = 0;
     std::string warning_;

@@ -133,18 +133,18 @@ VertexSets Candidates::small_communities(Index k) {
 // small, has a gap that far out.
 Index Candidates::first_search_size(Index n_communities, Index limit) {
     const Index generous = n_communities * 5 / 4 + 4;
-    const Index usual = std::min(cluster_tuning.usual_counts, generous);
-    if (limit <= cluster_tuning.usual_counts) return usual;
+    if (generous <= cluster_tuning.usual_counts) return generous;
     Core coarse(core_.graph(), core_.components(), {}, {}, context_);
     coarse.coarsen(communities().cells(limit), context_);
     // Communities that formed in one step have no parts.
     if (coarse.graph().size() == core_.graph().size()) return generous;
-    const Index k = std::min(limit + 1, coarse.graph().size());
-    const Spectrum spectrum = lowest_eigenpairs(
-        coarse.graph(), coarse.components(),
-        {k, Matrix::normalized, Solver::automatic, cluster_tuning.search_tol}, context_);
-    const Index gap = last_gap(spectrum.values);
-    return std::max(gap + gap / 6 + 2, usual);
+    const Index k =
+        std::min(std::min(limit, generous + n_communities / 4) + 1, coarse.graph().size());
+    const SpectrumRequest request{k, Matrix::normalized, Solver::automatic,
+                                  cluster_tuning.search_tol};
+    const Index gap =
+        last_gap(lowest_eigenpairs(coarse.graph(), coarse.components(), request, context_).values);
+    return std::max(gap + gap / 6 + 2, cluster_tuning.usual_counts);
 }
 
 // Many vectors of a large graph would not fit in memory, but its clusters can be told from parts.
@@ -161,11 +161,15 @@ std::vector<CountFit> Candidates::search_counts(Index least, Index most) {
     constexpr Index least_mean_size = 3;
     const Index n = core_.graph().size();
     const std::vector<double> mass = masses(communities().cells(1), communities().count());
-    const auto n_communities = Index(std::ranges::count_if(
+    auto n_communities = Index(std::ranges::count_if(
         mass, [limit = small_mass(mass)](double own) { return own >= limit; }));
+    // Modularity joins many small cliques in pairs, however few their ties. Stretches of a curve
+    // through points have as few.
+    const Index n_cliques = kind_ == GraphKind::other ? communities().count_of_separate_parts() : 0;
+    n_communities = std::max(n_communities, n_cliques);
     const Index limit =
         std::clamp(std::min({2 * n_communities + 4, n / least_mean_size, most}), least, n);
-    Index size = std::max(least, first_search_size(n_communities, limit));
+    Index size = std::max({least, n_cliques, first_search_size(n_communities, limit)});
     while (true) {
         size = std::min(size, limit);
         make_room_for(size);

@@ -129,6 +129,14 @@ std::vector<Index> Communities::merged(std::optional<Index> k) const {
     return labels;
 }
 
+Index Communities::count_of_separate_parts() const {
+    constexpr double most_ties = 0.8;  // A stretch of a path has 1.
+    const double degree = total_volume_ / levels_[0].graph->size();
+    for (const Adjacency& level : coarse_graphs_)
+        if (mean_degree(level, context_) < most_ties * degree) return level.size();
+    return 0;
+}
+
 std::vector<Index> Communities::cells(Index count) const {
     std::vector<Index> labels(levels_[0].graph->size());
     std::iota(labels.begin(), labels.end(), 0);

@@ -25,6 +25,9 @@ public:
 
     /// Each vertex's group on the coarsest level that has at least `count` groups.
     std::vector<Index> cells(Index count) const;
+    /// The groups on the finest level where, on average, each is tied to the rest by less than one
+    /// vertex is, or 0 if there is no such level.
+    Index count_of_separate_parts() const;
 
 private:
     struct Level {

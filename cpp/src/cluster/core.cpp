@@ -23,7 +23,7 @@ Groups strong_pieces(const Adjacency& graph, const Context& context) {
     });
     DisjointSets sets(n);
     for (Index i = 0; i < n && sets.count() > 1; ++i) {
-        if (i % graph.grain() == 0) context.poll();
+        if (i % default_grain == 0) context.poll();
         for (Index e = graph.offsets[i]; e < graph.offsets[i + 1] && graph.neighbors[e] < i; ++e) {
             const Index j = graph.neighbors[e];
             if (graph.weights[e] >= std::max(least_strong[i], least_strong[j])) sets.join(i, j);
@@ -56,21 +56,24 @@ void spread_hosts(const Adjacency& graph, std::vector<Index>& hosts, const Conte
 
 }  // namespace
 
-VertexSets find_small_pieces(const Adjacency& graph, const Components& components, Index k,
-                             const Context& context) {
+VertexSets find_small_pieces(const Adjacency& graph, const Components& components,
+                             std::span<const Index> originals, Index k, const Context& context) {
     const auto [lightest, heaviest] = weight_range(graph, context);
     const Groups strong = lightest < cluster_tuning.faint * heaviest && !graph.weights.empty()
                               ? strong_pieces(graph, context)
                               : Groups();
     const Groups& pieces = strong.members.empty() ? components : strong;
-    double typical = 0;
-    for (Index p = 0; p < pieces.count(); ++p) typical = std::max<double>(typical, pieces.size(p));
+    // A pile of copies is one vertex of the core, which no eigenvector could single out.
+    std::vector<double> sizes(pieces.count());
+    for (Index p = 0; p < pieces.count(); ++p)
+        for (const Index i : pieces[p]) sizes[p] += double(originals.empty() || originals[i] == i);
+    const double of_cluster = std::reduce(sizes.begin(), sizes.end()) / k;
     const double limit = std::min(
-        typical / cluster_tuning.smallness,
-        std::max<double>(graph.size() / cluster_tuning.smallness / k, cluster_tuning.least_group));
+        std::ranges::max(sizes) / cluster_tuning.smallness,
+        std::max<double>(of_cluster / cluster_tuning.smallness, cluster_tuning.least_group));
     VertexSets small;
     for (Index p = 0; p < pieces.count(); ++p)
-        if (pieces.size(p) < limit) small.emplace_back(pieces[p].begin(), pieces[p].end());
+        if (sizes[p] < limit) small.emplace_back(pieces[p].begin(), pieces[p].end());
     std::ranges::stable_sort(small, std::greater(), &std::vector<Index>::size);
     return small;
 }

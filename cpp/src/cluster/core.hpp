@@ -16,8 +16,8 @@ namespace eigencut {
 using VertexSets = std::vector<std::vector<Index>>;
 
 /// The pieces that are small beside k clusters, once the faint edges are cut. Largest first.
-VertexSets find_small_pieces(const Adjacency& graph, const Components& components, Index k,
-                             const Context& context);
+VertexSets find_small_pieces(const Adjacency& graph, const Components& components,
+                             std::span<const Index> originals, Index k, const Context& context);
 
 /// Borrows the whole graph and its components.
 class Core {

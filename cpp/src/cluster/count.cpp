@@ -19,12 +19,12 @@ double gap_after(std::span<const double> values, Index count) {
 
 // Whether the values jump after the first `count`: by a large factor or, as they do in a dense
 // graph, by far more than they rise over the next few.
-bool has_gap(std::span<const double> values, Index count) {
-    constexpr Index run = 4;
+bool has_gap(std::span<const double> values, Index count, Index run = 4) {
     if (gap_after(values, count) >= cluster_tuning.least_gap) return true;
     return count + run < std::ssize(values) &&
            values[count] - values[count - 1] >
-               cluster_tuning.least_gap * (values[count + run] - values[count] + rounding_floor);
+               cluster_tuning.least_gap * (values[count + run] - values[count] +
+                                           cluster_tuning.tol * values[count] + rounding_floor);
 }
 
 // Tight clusters are followed by a gap, so of the larger counts only a few need a trial.
@@ -88,7 +88,8 @@ CountFit judge(const Embedding& embedding, Index k, Trial trial) {
         tuning.looseness_slope * std::min(1.0, values[k - 1] * std::sqrt(std::sqrt(k / 2.0)));
     const double of_chance = of_slices / (1 + tuning.chance_thickness / thickness);
     // Clusters in which a walk mixes at once leave no room for a wide gap.
-    const bool are_cliques = 2 * next > 1 && n * values[1] > tuning.planar_width;
+    const bool are_cliques = 2 * next > 1 && n * values[1] > tuning.planar_width &&
+                             gap_after(values, k) > 1 + tuning.search_tol;
     const bool is_beyond_chance =
         k == embedding.components().count() ||
         ((has_gap(values, k) || are_cliques) && trial.looseness < of_chance);
@@ -146,7 +147,7 @@ std::vector<Index> sample_vertices(Index n, Index size, const Context& context) 
 
 Index last_gap(std::span<const double> values) {
     auto count = Index(values.size());
-    while (count > 1 && !has_gap(values, count)) --count;
+    while (count > 1 && !has_gap(values, count, cluster_tuning.usual_counts / 2)) --count;
     return count;
 }
 

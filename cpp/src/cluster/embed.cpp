@@ -26,7 +26,7 @@ struct EmbedTuning {
     // A group has collapsed if it is thinner than this share of its disc, along an axis.
     double least_spread = 0.2;
     double longest_tail = 3;
-    int most_shortenings = 4;
+    int most_shortenings = 10;
     int most_pushes = 100;
 };
 

@@ -26,6 +26,95 @@ Adjacency reassembled(const Adjacency& graph, double scale, const Ends& ends,
     return assemble_edges<true>(graph.size(), graph.size(), list, sum, context);
 }
 
+// Colour refinement (Weisfeiler and Leman): a hash of what lies within a few steps of each vertex.
+std::vector<std::uint64_t> refined_colors(const Adjacency& graph, const Context& context) {
+    constexpr int n_rounds = 8;
+    // Rounded so coarsely, a weight is nearly always the same in any units.
+    const double largest = weight_range(graph, context).largest;
+    const auto weight_key = [&](Index e) {
+        if (graph.weights.empty()) return std::uint64_t(1);
+        return scramble(std::bit_cast<std::uint32_t>(float(graph.weights[e] / largest))) | 1;
+    };
+    std::vector<std::uint64_t> colors(graph.size(), 1);
+    std::vector<std::uint64_t> next(graph.size());
+    for (int round = 0; round < n_rounds; ++round, colors.swap(next))
+        context.for_chunks(graph.size(), graph.grain(), [&](Index begin, Index end) {
+            for (Index i = begin; i < end; ++i) {
+                std::uint64_t total = scramble(colors[i]);
+                for (Index e = graph.offsets[i]; e < graph.offsets[i + 1]; ++e)
+                    total += colors[graph.neighbors[e]] * weight_key(e);
+                next[i] = scramble(total);
+            }
+        });
+    return colors;
+}
+
+// Lists the vertices breadth first, by colour. Those of one colour lie in parts that look alike,
+// and are told apart by which of their neighbours are listed already.
+class CanonicalOrder {
+public:
+    CanonicalOrder(const Adjacency& graph, const Context& context)
+        : graph_(graph),
+          context_(context),
+          colors_(refined_colors(graph, context)),
+          marks_(graph.size()),
+          states_(graph.size(), State::unseen) {}
+
+    std::vector<Index> list() && {
+        std::vector<Index> starts(graph_.size());
+        std::iota(starts.begin(), starts.end(), 0);
+        std::ranges::sort(starts, {}, [&](Index i) { return std::pair(colors_[i], i); });
+        std::size_t head = 0;
+        for (const Index start : starts)
+            for (add_unseen(std::span(&start, 1)); head < order_.size(); ++head) {
+                if (head % default_grain == 0) context_.poll();
+                add_unseen(neighbors(order_[head]));
+            }
+        return std::move(order_);
+    }
+
+private:
+    enum class State : std::uint8_t { unseen, waiting, listed };
+
+    std::span<const Index> neighbors(Index i) const {
+        return std::span(graph_.neighbors).subspan(graph_.offsets[i], graph_.n_neighbors(i));
+    }
+
+    void add_unseen(std::span<const Index> vertices) {
+        batch_.clear();
+        for (const Index i : vertices)
+            if (states_[i] == State::unseen) states_[batch_.emplace_back(i)] = State::waiting;
+        const auto color = [&](Index i) { return colors_[i]; };
+        std::ranges::sort(batch_, {}, color);
+        for (auto first = batch_.begin(); first != batch_.end();) {
+            const auto last =
+                std::ranges::upper_bound(first, batch_.end(), color(*first), {}, color);
+            std::ranges::sort(first, last, {}, [&](Index i) { return std::pair(marks_[i], i); });
+            for (; first != last; ++first) add_with_its_like(*first);
+        }
+    }
+
+    // Waiting vertices of one colour that are joined to each other stay together.
+    void add_with_its_like(Index vertex) {
+        if (std::exchange(states_[vertex], State::listed) == State::listed) return;
+        order_.push_back(vertex);
+        for (std::size_t place = order_.size() - 1; place < order_.size(); ++place)
+            for (const Index other : neighbors(order_[place])) {
+                marks_[other] += scramble(place + 1);
+                if (states_[other] == State::waiting && colors_[other] == colors_[vertex])
+                    states_[order_.emplace_back(other)] = State::listed;
+            }
+    }
+
+    const Adjacency& graph_;
+    const Context& context_;
+    std::vector<std::uint64_t> colors_;
+    std::vector<std::uint64_t> marks_;
+    std::vector<State> states_;
+    std::vector<Index> order_;
+    std::vector<Index> batch_;
+};
+
 }  // namespace
 
 bool is_network(const Adjacency& graph, const Context& context) {
@@ -49,26 +138,15 @@ bool is_network(const Adjacency& graph, const Context& context) {
     return n_fringe > cluster_tuning.fringe_share * n_linked;
 }
 
-// Colour refinement (Weisfeiler and Leman).
 std::vector<Index> canonical_numbers(const Adjacency& graph, const Context& context) {
-    constexpr int n_rounds = 6;
-    const Index n = graph.size();
-    std::vector<std::uint64_t> colors(n, 1);
-    std::vector<std::uint64_t> next(n);
-    for (int round = 0; round < n_rounds; ++round, colors.swap(next))
-        context.for_chunks(n, graph.grain(), [&](Index begin, Index end) {
-            for (Index i = begin; i < end; ++i) {
-                std::uint64_t total = scramble(colors[i]);
-                for (Index e = graph.offsets[i]; e < graph.offsets[i + 1]; ++e)
-                    total += colors[graph.neighbors[e]];
-                next[i] = scramble(total);
-            }
-        });
-    std::vector<std::pair<std::uint64_t, Index>> order(n);
-    for (Index i = 0; i < n; ++i) order[i] = {colors[i], i};
-    std::ranges::sort(order);
-    std::vector<Index> numbers(n);
-    for (Index place = 0; place < n; ++place) numbers[order[place].second] = place;
+    const std::vector<Index> order = CanonicalOrder(graph, context).list();
+    // Communities that grow breadth first come out worse than those that grow everywhere at once.
+    std::vector<Index> numbers(graph.size());
+    Index next = 0;
+    for_scattered(graph.size(), [&](Index place) {
+        numbers[order[place]] = next++;
+        return true;
+    });
     return numbers;
 }
 

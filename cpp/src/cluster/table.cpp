@@ -22,13 +22,13 @@ RowMajor padded(const Eigen::Ref<const Eigen::MatrixXd>& matrix) {
     return result;
 }
 
-// An orthonormal basis of the columns, by falling length, with 0 where they have no more rank.
-Eigen::MatrixXd orthonormal(const Eigen::MatrixXd& columns, const Context& context) {
-    const Eigensystem squares =
-        lowest_of_symmetric(-columns.transpose() * columns, Index(columns.cols()), context);
+// From the Gram matrix of some columns, the combinations of them that are orthonormal, by falling
+// length. Those beyond their rank are 0.
+Eigen::MatrixXd normalizing_mix(const Eigen::MatrixXd& gram, const Context& context) {
+    const Eigensystem squares = lowest_of_symmetric(-gram, Index(gram.cols()), context);
     const Eigen::ArrayXd lengths = (-squares.values).cwiseMax(0.0).cwiseSqrt();
     const Eigen::VectorXd inverses = (lengths > 1e-7 * lengths[0]).select(lengths.inverse(), 0.0);
-    return columns * (squares.vectors * inverses.asDiagonal());
+    return squares.vectors * inverses.asDiagonal();
 }
 
 }  // namespace
@@ -112,20 +112,22 @@ Eigen::MatrixXd Table::transposed_times(std::span<const Index> rows, const Dense
 
 Eigen::MatrixXd Table::principal_axes(std::span<const Index> rows, Index rank,
                                       const Context& context) const {
-    constexpr int n_products = 2;
     const Index width = block_width(std::min(rank, n_columns()));
-    DenseMatrix scores(Index(rows.size()), width);
+    DenseMatrix basis(Index(rows.size()), width);
     const Random random(context.seed());
-    for (std::size_t at = 0; at < scores.values.size(); ++at)
-        scores.values[at] = random.uniform(at) - 0.5;
-    Eigen::MatrixXd axes = orthonormal(transposed_times(rows, scores, context), context);
-    for (int product = 1; product < n_products; ++product)
-        axes = orthonormal(transposed_times(rows, times(rows, axes, context), context), context);
-    // One more rotation makes the coordinates along the axes uncorrelated.
-    scores = times(rows, axes, context);
-    const Eigen::Map<const RowMajor> along(scores.row(0), scores.rows, width);
-    const Index count = std::min({rank, n_columns(), std::max(1, scores.rows - 1)});
-    return axes * lowest_of_symmetric(-along.transpose() * along, count, context).vectors;
+    for (std::size_t at = 0; at < basis.values.size(); ++at)
+        basis.values[at] = random.uniform(at) - 0.5;
+    // The small products are taken over the rows, since a table may have very many columns.
+    const auto as_eigen = [](DenseMatrix& matrix) {
+        return Eigen::Map<RowMajor>(matrix.row(0), matrix.rows, matrix.cols);
+    };
+    basis = times(rows, transposed_times(rows, basis, context), context);
+    as_eigen(basis) *= normalizing_mix(as_eigen(basis).transpose() * as_eigen(basis), context);
+    const Eigen::MatrixXd axes = transposed_times(rows, basis, context);
+    DenseMatrix along = times(rows, axes, context);
+    const Index count = std::min({rank, n_columns(), std::max(1, basis.rows - 1)});
+    return axes *
+           normalizing_mix(as_eigen(basis).transpose() * as_eigen(along), context).leftCols(count);
 }
 
 }  // namespace eigencut

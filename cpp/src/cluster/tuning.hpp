@@ -15,6 +15,9 @@ struct ClusterTuning {
     double faint = 1e-4;
     /// A small community hangs loosely below this conductance, which a chain of four has.
     double whisker_conductance = 0.15;
+    /// A whisker is as large as this many vertices at most, or this share of the graph.
+    Index largest_whisker = 20;
+    double whisker_share = 0.01;
     /// How often small clusters are set aside and the rest is solved again.
     int most_resolves = 3;
 

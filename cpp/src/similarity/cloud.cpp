@@ -113,7 +113,10 @@ double Cloud::Table::largest_in(Index row) const {
         });
     if (holds_distances)
         for_entries(row, [&](Index column, double value) {
-            require(value >= 0, "the distance at row ", row, ", column ", column, " is negative");
+            constexpr double rounding = 1e-4;  // 1 less a cosine in single precision has less.
+            require(value >= -rounding * largest, "the distance at row ", row, ", column ", column,
+                    " is negative (", value,
+                    "); if these are similarities, they are already a graph");
         });
     return largest;
 }

@@ -19,7 +19,7 @@ void search_distances(const Cloud& points, const Cloud& queries, const Request& 
             const Index own = &points == &queries ? query : -1;
             const auto add = [&](Index column, double reduced) {
                 const Index point = point_of[column];
-                if (point >= 0 && point != own) nearest.add({point, reduced});
+                if (point >= 0 && point != own) nearest.add({point, std::max(reduced, 0.0)});
             };
             nearest.reset(request.k, request.radius);
             if (queries.is_sparse()) {

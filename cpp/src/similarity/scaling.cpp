@@ -60,20 +60,42 @@ double local_deviation(std::span<const Real> values, Index width, Index column) 
     return widths.empty() ? 0 : widths[widths.size() / 2] / gaussian_tenth;
 }
 
+// Whether columns of these deviations would decide the distances without the others.
+bool outweighs(const Eigen::ArrayXd& wide, const Eigen::ArrayXd& others) {
+    const double share = (others / wide.maxCoeff()).square().sum() * graph_tuning.dominance /
+                         (wide / wide.maxCoeff()).square().sum();
+    return share < 1 &&
+           share * graph_tuning.dominance * double(wide.size()) < double(others.size());
+}
+
+// One wide column is taken to be in other units. So are two or three, if the others' units differ
+// too: beside columns that are all alike, they may be a shape among noise.
+template <class Real>
+bool has_mixed_units(std::span<const Real> values, const Eigen::ArrayXd& deviations) {
+    constexpr Index most_wide = 3;
+    std::vector<Index> order;
+    for (Index j = 0; j < deviations.size(); ++j)
+        if (deviations[j] > 0) order.push_back(j);
+    std::ranges::sort(order, std::greater(), [&](Index j) { return deviations[j]; });
+    const Eigen::ArrayXd sorted = deviations(order);
+    for (Index count = 1; count <= most_wide && 2 * count <= sorted.size(); ++count) {
+        const Eigen::ArrayXd others = sorted.tail(sorted.size() - count);
+        const bool are_alike = others[0] < graph_tuning.dominance * others[others.size() * 3 / 4];
+        if ((count > 1 && are_alike) || !outweighs(sorted.head(count), others)) continue;
+        Eigen::ArrayXd local(count);
+        for (Index j = 0; j < count; ++j)
+            local[j] =
+                std::min(sorted[j], local_deviation(values, Index(deviations.size()), order[j]));
+        if (outweighs(local, others)) return true;
+    }
+    return false;
+}
+
 template <class Real>
 std::vector<double> scales_of(std::span<const Real> values, Index width, bool always,
                               const Context& context) {
     Eigen::ArrayXd scales = deviations(values, width, context);
-    Index widest = 0;
-    const double largest = scales.maxCoeff(&widest);
-    const auto dominates = [&](double deviation) {
-        Eigen::ArrayXd others = (scales / deviation).square();
-        others[widest] = 0;
-        const double share = others.sum() * graph_tuning.dominance;
-        return share > 0 && share < 1 && share * graph_tuning.dominance < (others > 0).count();
-    };
-    if (!always && !(dominates(largest) && dominates(local_deviation(values, width, widest))))
-        return {};
+    if (!always && !has_mixed_units(values, scales)) return {};
     scales = (scales > 0).select(scales, 1);
     return {scales.begin(), scales.end()};
 }

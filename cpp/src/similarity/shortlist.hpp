@@ -11,6 +11,7 @@
 
 #include "similarity/nearest.hpp"
 #include "similarity/search.hpp"
+#include "support/random.hpp"
 
 namespace eigencut {
 
@@ -86,16 +87,5 @@ private:
     std::vector<Neighbor> candidates_;
     Nearest precise_;
 };
-
-/// Calls visit(i) for each i in [0, n), from 0 and in long strides, for as long as it returns true.
-/// If sorted points were taken in order, each would be the nearest so far.
-template <class Visit>
-void for_scattered(Index n, const Visit& visit) {
-    constexpr double golden_section = 0.618;
-    auto stride = Index(n * golden_section);
-    while (std::gcd(stride, n) > 1) ++stride;
-    for (Index step = 0, i = 0; step < n && visit(i); ++step)
-        i += i < n - stride ? stride : stride - n;
-}
 
 }  // namespace eigencut

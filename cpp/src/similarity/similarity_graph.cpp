@@ -39,7 +39,9 @@ Index choose_neighbor_count(const Cloud& points, const SimilarityOptions& option
     if (options.n_neighbors) return *options.n_neighbors;
     if (options.gamma || options.kind != Kind::knn) return graph_tuning.neighbors;
     const Index root = points.dimension() > graph_tuning.few_columns ? std::sqrt(points.size()) : 0;
-    return std::clamp(root, graph_tuning.neighbors, graph_tuning.most_neighbors);
+    // A handful of points must leave room for several clusters.
+    const Index least = std::clamp(points.size() / 3, 4, graph_tuning.neighbors);
+    return std::clamp(root, least, graph_tuning.most_neighbors);
 }
 
 // The distinct points, and their neighbours among each other.

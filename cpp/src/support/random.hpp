@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 
 #include "eigencut/run.hpp"
 
@@ -33,5 +34,16 @@ private:
     static constexpr std::uint64_t step = 0x9e3779b97f4a7c15;
     std::uint64_t key_;
 };
+
+/// Calls visit(i) for each i in [0, n), from 0 and in long strides, for as long as it returns true.
+/// It stands in for a random order.
+template <class Visit>
+void for_scattered(Index n, const Visit& visit) {
+    constexpr double golden_section = 0.618;
+    auto stride = Index(n * golden_section);
+    while (std::gcd(stride, n) > 1) ++stride;
+    for (Index step = 0, i = 0; step < n && visit(i); ++step)
+        i += i < n - stride ? stride : stride - n;
+}
 
 }  // namespace eigencut
