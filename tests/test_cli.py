@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import eigencut as ec
@@ -293,3 +294,28 @@ def test_advice_is_spelled_as_flags_but_cells_are_not(capsys):
     printed = capsys.readouterr().err
     assert "'weight=None' in column 'to'" in printed
     assert "pass --names" in printed
+
+
+@pytest.mark.parametrize(
+    "change", [lambda x: x, lambda x: x.iloc[:, ::-1], lambda x: x.where(np.tri(30) > 0)]
+)
+def test_precomputed_distances_are_matched_by_label(run, change):
+    places, names = np.r_[:15, 100:115], [f"p{i}" for i in range(30)]
+    change(pd.DataFrame(abs(places[:, None] - places), names, names)).to_csv("far.csv")
+    assert "30 points and their distances" in run("cluster far.csv --metric precomputed -k 2 -o o")
+    found, labels = zip(*rows("o")[1:], strict=True)
+    assert list(found) == names
+    assert len(set(labels[:15])) == len(set(labels[15:])) == 1 < len(set(labels))
+
+
+def test_a_symmetric_array_is_clustered_as_a_graph(run):
+    np.save("a.npy", ec.read_graph("in.csv").to_scipy().toarray())
+    assert "7 vertices, 10 edges (matrix)" in run("cluster a.npy -k 2")
+
+
+def test_the_picture_has_the_standardised_points(run, monkeypatch):
+    np.save("a.npy", np.random.default_rng(0).normal(size=(60, 3)) * [1, 1000, 0])
+    drawn = []
+    monkeypatch.setattr(ec.plot, "points", lambda points, *_: drawn.append(points))
+    run("cluster a.npy -k 2 --scale --plot a.png")
+    np.testing.assert_allclose(drawn[0].std(axis=0), [1, 1, 0], rtol=0.02)

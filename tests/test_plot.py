@@ -262,3 +262,18 @@ def test_any_text_can_be_a_label(ax):
     ec.plot.points(np.eye(3, 2), np.array(["_a", None, "$^^$"], object), ax)
     ax.figure.draw_without_rendering()
     assert [text.get_text() for text in ax.get_legend().texts] == [r"\$^^\$", "None", "_a"]
+
+
+def test_a_result_of_embed_serves_as_coordinates():
+    network = nx.les_miserables_graph()
+    embedding = ec.embed(network)
+    reordered = nx.Graph(sorted(network.edges))
+    places = dict(zip(embedding.names, embedding.coordinates, strict=True))
+    for draw, plain in (
+        (ec.plot.points, embedding.coordinates),
+        (lambda x, ax: ec.plot.graph(reordered, ax=ax, coordinates=x), places),
+    ):
+        found, expected = (draw(x, ax=Figure().add_subplot()).lines[0] for x in (embedding, plain))
+        np.testing.assert_array_equal(found.get_xydata(), expected.get_xydata())
+    with pytest.raises(ValueError, match=r"use plot\.points"):
+        ec.plot.embedding(embedding)

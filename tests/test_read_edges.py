@@ -377,3 +377,26 @@ def test_an_error_keeps_its_parts_even_in_a_pickle():
         ("missing", "drop"),
     )
     assert str(error) == str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"","V1","V2"\n"1","elm","oak"\n"2","ash","fir"\n',
+        '"V1" "V2"\n"1" "elm" "oak"\n"2" "ash" "fir"\n',
+        ",0,1\n0,elm,oak\n1,ash,fir\n",
+        "user_id,friend_id\nelm,oak\nash,fir\n",
+        "sender,receiver\nelm,oak\nash,fir\n",
+    ],
+)
+def test_headers_and_row_names_over_text(text):
+    assert edges(read(text)) == {("elm", "oak"): 1, ("ash", "fir"): 1}
+
+
+def test_the_header_of_a_stacked_series_is_no_edge():
+    text = "level_0,level_1,0\nelm,oak,0.5\noak,ash,2\nash,fir,3\n"
+    with pytest.raises(ValueError, match="could be column names"):
+        read(text)
+    with pytest.raises(ValueError, match="weight=2 if it holds similarities"):
+        read(text, header=True)
+    assert edges(read(text, header=True, weight=2)) == NAMED

@@ -191,3 +191,36 @@ def test_a_missing_library_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     with pytest.raises(ImportError, match=r"pip install python-calamine$"):
         read("", format="xlsx")
+
+
+def test_a_numbered_matrix_from_write_table():
+    rows = [f'"{i}" ' + " ".join(map(str, row)) for i, row in enumerate(MATRIX, 1)]
+    graph = read("\n".join(['"1" "2" "3" "4"', *rows]))
+    assert_array_equal(matrix_of(graph, [1, 2, 3, 4]), MATRIX)
+
+
+def test_a_symmetric_array_is_a_graph(tmp_path):
+    np.save(path := tmp_path / "a.npy", MATRIX)
+    assert_array_equal(ec.read_graph(path).to_scipy().toarray(), MATRIX)
+    assert_array_equal(ec.read_points(path), MATRIX)
+    np.save(path, MATRIX[:, :3])
+    with pytest.raises(ValueError, match="not a symmetric matrix"):
+        ec.read_graph(path)
+
+
+def test_distances_in_parquet_need_a_choice(tmp_path):
+    places = np.array([0, 1, 3, 7, 12, 20.0])
+    frame = pd.DataFrame(abs(places[:, None] - places), list("abcdef"), list("abcdef"))
+    frame.to_parquet(tmp_path / "a.parquet")
+    with pytest.raises(ValueError, match="looks like distances"):
+        ec.read_graph(tmp_path / "a.parquet")
+    assert_array_equal(ec.Graph(frame).to_scipy().toarray(), frame)
+
+
+def test_a_square_frame_of_booleans():
+    assert_array_equal(matrix_of(ec.Graph(SQUARE > 0)), MATRIX > 0)
+
+
+def test_positions_in_a_frame_leave_out_its_index():
+    graph = ec.Graph(EDGES.rename_axis("edge ID"), weight=2, columns=(0, 1))
+    assert_array_equal(matrix_of(graph), MATRIX)

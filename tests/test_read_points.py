@@ -169,3 +169,21 @@ def test_a_fraction_below_the_sample_is_read():
 def test_thousands_of_columns():
     points = np.random.default_rng(0).normal(size=(12, 20_000)).round(4)
     assert read("\n".join(",".join(map(str, row)) for row in points.tolist())) == points.tolist()
+
+
+def test_the_row_numbers_that_r_calls_x_are_no_axis():
+    rows = "".join(f"{i + 1},{i * 7 % 5}.5\n" for i in range(8))
+    with pytest.raises(ValueError, match="'X' counts the rows"):
+        read("X,height\n" + rows)
+    assert np.shape(read("X,Y\n" + rows)) == (8, 2)
+
+
+def test_counts_are_coordinates_but_a_class_beside_them_is_doubted():
+    def text(table):
+        return "".join(",".join(map(str, row)) + "\n" for row in table)
+
+    counts = np.random.default_rng(0).poisson(1, (200, 8))
+    counts[5, 1] = counts[6, -2] = 9  # So no outer column has just its neighbour's values.
+    assert read(text(counts)) == counts.tolist()
+    with pytest.raises(ValueError, match="column 8 could hold classes"):
+        read(text(np.c_[counts, np.arange(200) % 5]))

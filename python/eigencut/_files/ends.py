@@ -46,7 +46,8 @@ def find_ends(table: Table, is_konect: bool) -> tuple[int, int]:
         rest = [j for j in rest if not words.is_distance(header[j])]
         if (likely := words.likely_ends(header)) and sorted(likely) in (rest[:2], rest[-2:]):
             return likely
-        if len(rest) == 2 < len(filled) and rest != [first, second] and _meet(table, rest):
+        is_pair = len(rest) == 2 < len(filled) and rest != [first, second]
+        if is_pair and ((not header[first] and rest == filled[1:]) or _meet(table, rest)):
             return rest[0], rest[1]
         if likely or rest[:2] != [first, second]:
             cause = f"none of {', '.join(map(repr, header)):.200} is named as a source and a target"

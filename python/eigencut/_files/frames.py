@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from inspect import signature
+from numbers import Integral
 from typing import Any
 
 from eigencut._errors import InputError
@@ -31,22 +33,42 @@ def _read(frame: Any, options: Options) -> Graph:
     n = len(frame)
     if n == 0:
         raise InputError("the frame has no rows")
+    if all(column.dtype == bool for column in columns):
+        columns = [column.view("u1") for column in columns]
     table = Table(names, columns, options)
     rows = list(frame.index) if is_pandas and n == len(names) else []
     header = list(map(str, names))
     names_edges = words.source_and_target(header) or words.likely_ends(header) or "weight" in header
     is_square = n == len(names) and "text" not in table.kinds and options.columns is None
     if is_square and (not names_edges or set(rows) == set(names)):
-        return read_square(table, _square(rows, names))
+        return _read_square(table, _square(rows, names))
     if is_pandas and (any(frame.index.names) or frame.index.dtype.kind == "O"):
-        return _read(frame.reset_index(allow_duplicates=True), options)
+        shifted = _shifted(options, frame.index.nlevels)
+        return _read(frame.reset_index(allow_duplicates=True), shifted)
     if square := find_square(table):
-        return read_square(table, square)
+        return _read_square(table, square)
     if table.kinds[:2] == ["real", "real"] and not words.source_and_target(header):
         raise InputError(
             "the frame holds no edges and is not square; for points, use similarity_graph"
         )
     return read_edges(table)[0]
+
+
+def _shifted(options: Options, n_levels: int) -> Options:
+    """Positions count the frame's own columns, which come after those made of its index."""
+
+    def shift(column: Any) -> Any:
+        return column + n_levels if isinstance(column, Integral) and int(column) >= 0 else column
+
+    columns = options.columns and list(map(shift, options.columns))
+    return replace(options, weight=shift(options.weight), columns=columns)
+
+
+def _read_square(table: Table, square: Square) -> Graph:
+    """A square frame holds similarities, as an array does, even if they look like distances."""
+    if table.options.weight == "auto":
+        table.options = replace(table.options, weight="weight")
+    return read_square(table, square)
 
 
 def _square(rows: list[Any], columns: list[Any]) -> Square:

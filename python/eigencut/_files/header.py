@@ -45,6 +45,10 @@ def _names_columns(first: list[str], others: list[list[str]]) -> bool:
         return True
     if not others:
         return False
+    # R and pandas leave the corner above their row names blank.
+    has_row_names = not first[0] and len({cells[0] for cells in others}) == len(others)
+    if has_row_names and len(first) > 2 and all(map(is_text, first[1:])):
+        return True
     kinds = [kind_of(cells) for cells in zip(*others[len(others) // 2 :], strict=True)]
     texts = [j for j, kind in enumerate(kinds) if kind == "text"][:2]
     below = {cells[j] for cells in others if cells != first for j in texts}
@@ -55,7 +59,7 @@ def _names_columns(first: list[str], others: list[list[str]]) -> bool:
     if above_numbers:
         return len(named) > sum(map(is_number, above_numbers)) or any(map(words.is_id, named))
     # "gene1 gene2" names the columns, unless it stands above "gene3 gene4".
-    pair = words.likely_ends(first)
+    pair = (0, 1) if all(x and words.is_id(x) for x in first[:2]) else words.likely_ends(first)
     return pair is not None and not re.search(r"\d", others[0][pair[0]])
 
 
@@ -74,10 +78,14 @@ def check_first_edge(table: Table, ends: Sequence[int], sides: Sequence[NDArray[
     numbers_columns = first == [str(j) for j in range(table.width)] and table.delimiter != SPACES
     if numbers_columns and len(table) > 2 and (all("." in x[-1] for x in others) or stands_apart()):
         table.reject(0, "this could number the columns", *_EITHER)
+    # pandas gives the name 0 to the values of stack() and size().
+    has_numbers = any(
+        is_number(first[j]) and first[j] != "0" for j in table.filled if j not in ends
+    )
     if all(table.kinds[j] == "whole" for j in ends):
         if counts_graph(first, [side[1:] for side in sides]):
             table.reject(0, "this could count the vertices and edges", *_EITHER)
-    elif not any(is_number(first[j]) for j in table.filled if j not in ends) and stands_apart():
+    elif not has_numbers and stands_apart():
         cause = f"{first[ends[0]]!r} and {first[ends[1]]!r} could be column names"
         table.reject(0, cause, *_EITHER)
 

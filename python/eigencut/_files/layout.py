@@ -190,4 +190,4 @@ def _lacks_corner(rows: Sequence[Row], layout: Layout, lines: Sequence[str]) -> 
     # A title may have as many words, but is neither quoted nor indented.
     is_shown = lines[line - 1][0] in '" ' or (is_text(name) and all(map(is_number, cells)))
     has_names = len({row.cells[0] for row in others}) == len(others) and others[0].line == line + 1
-    return is_shown and has_names and all(map(is_text, header))
+    return is_shown and has_names and (lines[line - 1][0] == '"' or all(map(is_text, header)))

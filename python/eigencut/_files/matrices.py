@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -71,6 +72,17 @@ def read_npz(data: bytes) -> Any:
             matrix.check_format(full_check=True)
     core.check_claimed_vertices(max(matrix.shape), matrix.nnz)
     return matrix
+
+
+def symmetric_npy(path: Path) -> NDArray[Any] | None:
+    """The array of a file from numpy.save, if it is a symmetric matrix."""
+    try:
+        with parsing("an array from numpy.save"):
+            array = np.lib.format.open_memmap(path, "r")
+    except InputError:
+        return None  # read_npy names the cause.
+    is_square = array.ndim == 2 and len(array) == len(array.T) > 2 and array.dtype.kind in "biuf"
+    return np.array(array, float) if is_square and np.allclose(array, array.T, 1e-3, 0) else None
 
 
 def read_npy(data: bytes, columns: Sequence[int | str] | None, missing: str) -> NDArray[Any]:

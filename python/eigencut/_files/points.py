@@ -19,6 +19,9 @@ from eigencut._files.table import DROP, Table
 # Fewer numbers than these count up by one, rise, or differ too often by chance.
 _LEAST_COUNTED, _LEAST_RISING, _LEAST_DISTINCT = 5, 10, 20
 _MOST_CLASSES = 30
+_AXES = ("x", "y", "z"), ("X", "Y", "Z")
+# Two columns are alike if their sorted values differ by this share of a standard deviation.
+_ALIKE, _COMPARED_ROWS, _LEAST_TWINS = 0.3, 1000, 3
 # This century, as a spreadsheet's days, as 20240131, and as Unix seconds or milliseconds.
 _TIME_RANGES = (36526, 51000), (20000101, 20400101), (1e9, 2.2e9), (1e12, 2.2e12)
 _DATED = re.compile("date|time|day|when|seen|created|updated|at$")
@@ -76,7 +79,10 @@ def _doubt_about(table: Table, chosen: list[int], at: int, points: NDArray[Any])
     could_identify = bool(words.COULD_IDENTIFY.fullmatch(name))
     is_outer = at in (0, len(chosen) - 1)
     is_one_of_many = len(chosen) > _MOST_CLASSES and not (is_outer or could_identify)
-    is_axis = name in ("x", "y", "z") and "x" in map(words.word, table.header or [])
+    # An X without a Y is what R calls the row numbers of a table that it has read back.
+    is_axis = any(
+        table.name(j) in axes and {*axes[:2]} <= {*(table.header or ())} for axes in _AXES
+    )
     if is_one_of_many or is_axis or not (is_whole or _DATED.search(name)):
         return None
     values = points[np.isfinite(points[:, at]), at]
@@ -100,6 +106,15 @@ def _doubt_about(table: Table, chosen: list[int], at: int, points: NDArray[Any])
         return None
     are_codes = -1 <= distinct[0] <= 2 and distinct[-1] <= len(distinct) + 2
     is_grouped = np.count_nonzero(steps) < len(distinct)
-    is_placed = is_grouped or (is_outer and (stands_out or not name))
+    is_placed = is_grouped or (is_outer and (stands_out or not (name or _has_twins(points, at))))
     is_class = could_identify or (are_codes and is_placed) or (is_grouped and stands_out)
     return "could hold classes" if is_class else None
+
+
+def _has_twins(points: NDArray[Any], at: int) -> bool:
+    """Whether several other columns are distributed as this one is, as among counts or pixels."""
+    ranked = np.sort(np.nan_to_num(points[:: len(points) // _COMPARED_ROWS + 1]), axis=0)
+    own, others = ranked[:, [at]], np.delete(ranked, at, axis=1)
+    is_alike = abs(others - own).mean(axis=0) < _ALIKE * own.std()
+    # Any two columns of yes and no are much alike, so those prove nothing.
+    return bool(np.ptp(own) > 1 and (is_alike & ~(others % 1).any(axis=0)).sum() >= _LEAST_TWINS)

@@ -7,18 +7,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from eigencut._errors import InputError, Remedy
 from eigencut._files import words
 from eigencut._files.containers import read_arff, read_parquet, sheet_as_text
 from eigencut._files.edges import declares_edges, read_edges
 from eigencut._files.formats import TITLES
 from eigencut._files.graphs import read_adjacency
-from eigencut._files.matrices import read_npy
+from eigencut._files.matrices import read_npy, symmetric_npy
 from eigencut._files.networks import read_network
 from eigencut._files.options import Options
 from eigencut._files.points import Points, read_point_table
 from eigencut._files.source import File, Source, opened
-from eigencut._files.square import find_square, read_square
+from eigencut._files.square import find_square, read_square, square_values
 from eigencut._files.table import Table
 from eigencut._files.text import TextTable, without_footer
 from eigencut._graph import Graph
@@ -40,6 +42,9 @@ def reading(file: File, options: Options) -> Iterator[Reader]:
 def _table(source: Source, options: Options) -> Table | None:
     if source.format in ("parquet", "arff"):
         return (read_parquet if source.format == "parquet" else read_arff)(source.path, options)
+    is_array = source.format == "npy" and options.columns is None
+    if is_array and (matrix := symmetric_npy(source.path)) is not None:
+        return Table(range(len(matrix)), list(matrix.T), replace(options, format="matrix"))
     if source.format not in (None, "table", "matrix", "xlsx"):
         return None
     text = source.path
@@ -64,7 +69,7 @@ class Reader:
             square = find_square(self.table)
             return (read_square(self.table, square), "matrix") if square else read_edges(self.table)
         if format in (None, "npy"):
-            raise InputError("an .npy file holds points; use read_points")
+            raise InputError("the array is not a symmetric matrix; for points, use read_points")
         if options.columns is not None or options.header is not None or options.names:
             raise InputError("columns, header and names apply only to tables")
         read = read_adjacency if format in ("metis", "dimacs", "mtx", "npz") else read_network
@@ -80,6 +85,14 @@ class Reader:
             remedy = Remedy("columns", ..., "if its rows are points after all")
             raise InputError("this is a square matrix of a graph, which read_graph reads", remedy)
         return read_point_table(self.table, missing)
+
+    def distances(self) -> Points:
+        """A matrix of distances, with its columns matched to its rows by label."""
+        if self.table is None or not (square := find_square(self.table)):
+            return self.points("refuse")
+        values = square_values(self.table, square)
+        self.table.reject_cells(np.isnan(values), square.columns, "is missing")
+        return Points(values, square.names)
 
     def content(self) -> Literal["edges", "points"] | None:
         """What the file holds, or None for a table that could hold either."""

@@ -67,10 +67,8 @@ def find_square(table: Table) -> Square | None:
     return Square(columns, labels if len(labels) == n else None)
 
 
-def read_square(table: Table, square: Square) -> Graph:
-    options = table.options
-    if options.weight not in ("auto", "weight", "inverse", None):
-        raise InputError("a matrix has no column of weights, so weight is 'inverse' or None")
+def square_values(table: Table, square: Square) -> NDArray[Any]:
+    """The matrix, with its columns in the order of its rows, and NaN where a cell is missing."""
     values = table.numbers(square.columns)
     blank = np.isnan(values)
     # One triangle stands for both, and the diagonal is often left blank.
@@ -79,6 +77,14 @@ def read_square(table: Table, square: Square) -> Graph:
         if blank[half].all():
             values[half] = values.T[half]
     np.fill_diagonal(values, np.nan_to_num(values.diagonal()))
+    return values
+
+
+def read_square(table: Table, square: Square) -> Graph:
+    options = table.options
+    if options.weight not in ("auto", "weight", "inverse", None):
+        raise InputError("a matrix has no column of weights, so weight is 'inverse' or None")
+    values = square_values(table, square)
     if options.missing == "refuse":
         remedy = Remedy("missing", "drop", "if such cells mean no edge")
         table.reject_cells(np.isnan(values), square.columns, "is missing", remedy)
@@ -86,7 +92,7 @@ def read_square(table: Table, square: Square) -> Graph:
     if options.weight is not None:
         cause = "is negative, but weights are similarities; clip or shift the matrix"
         table.reject_cells(values < 0, square.columns, cause)
-    if options.weight == "auto" and not table.is_typed and _looks_like_distances(values):
+    if options.weight == "auto" and _looks_like_distances(values):
         raise InputError("the matrix looks like distances", *choose_for_distances("weight"))
     if options.weight == "inverse":
         values = inverted(values)

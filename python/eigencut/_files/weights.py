@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from eigencut._errors import InputError, Remedy
 from eigencut._files import words
+from eigencut._files.cells import is_text
 from eigencut._files.options import Column
 from eigencut._files.table import DROP, Table
 
@@ -34,8 +35,8 @@ def find_weights(table: Table, ends: Sequence[int], is_konect: bool) -> int | No
     others = [j for j in table.filled if j not in ends]
     cells = (x for j in others for x in table.sampled(j))
     if not table.header and any(x.startswith(("{'", '{"')) for x in cells):
-        cause = "the edges have networkx's attribute dictionaries, unlike write_weighted_edgelist's"
-        raise InputError(cause, IGNORE)
+        cause = "the edges have dictionaries of attributes, which networkx.read_edgelist reads"
+        raise InputError(cause, IGNORE._replace(purpose="to ignore them and any weights in them"))
     names = {j: words.word(table.name(j)) for j in others}
     named = [j for known in words.WEIGHTS for j in others if names[j] == known]
     distances = [j for j in others if words.is_distance(names[j])]
@@ -61,7 +62,8 @@ def find_weights(table: Table, ends: Sequence[int], is_konect: bool) -> int | No
         cause = f"{table.describe(distances[0])} holds distances, but weights are similarities"
         raise InputError(cause, INVERT, IGNORE)
     j = min(numeric, key=times.__contains__)
-    inverse, as_they_are = choose_for_distances(table.name(j) or j)
+    # On the command line, a name that is a number would be taken as a position.
+    inverse, as_they_are = choose_for_distances(table.name(j) if is_text(table.name(j)) else j)
     if j in times:
         raise InputError(f"{table.describe(j)} looks like timestamps", IGNORE, as_they_are)
     if table.header is None and others == [j] and j > max(ends):

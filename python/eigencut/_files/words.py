@@ -26,6 +26,7 @@ _KIND_OF_END = r"((?:node|n|vertex)?(?:id|name)?)"
 _SOURCE = re.compile(r"(?:source|src|from|origin|start(?=.*(?:id|node)$))" + _KIND_OF_END)
 _TARGET = re.compile(r"(?:target|tgt|dst|dest|destination|to|end(?=.*(?:id|node)$))" + _KIND_OF_END)
 _END_PAIRS = {("u", "v"), ("i", "j"), ("row", "col"), ("row", "column"), ("head", "tail")}
+_END_PAIRS |= {("sender", "receiver"), ("sender", "recipient"), ("ego", "alter")}
 _PAIR_ENDINGS = {("0", "1"), ("1", "2"), ("a", "b")}
 _VERTEX_WORDS = {"node", "vertex", "id", "nodeid", "name", "user", "gene", "protein"}
 # Two of these name two kinds of vertex. A role, such as "friend", is of the other column's kind.

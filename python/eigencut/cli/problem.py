@@ -57,6 +57,8 @@ def read_problem(options: Namespace) -> Problem:
         if _content(reader, options) == "edges":
             graph, manner = reader.graph()
             points = None
+        elif _has_distances(options):
+            points = reader.distances()
         else:
             points = reader.points(getattr(options, "missing", "keep"), options.content == "points")
     if points is not None:
@@ -92,13 +94,17 @@ def check_k(k: int | str, n_vertices: int) -> None:
         raise ValueError(f"-k must be from 1 to {n_vertices}, the number of vertices, but is {k}")
 
 
+def _has_distances(options: Namespace) -> bool:
+    return getattr(options, "metric", None) == "precomputed"
+
+
 def _content(reader: Reader, options: Namespace) -> str:
     of_edges, of_points = (
         [flags.as_flag(name, ...) for name in given(options, group)]
         for group in (flags.EDGES, flags.SIMILARITY)
     )
-    if getattr(options, "metric", None) == "precomputed" and not options.content:
-        options.content = "points"  # The matrix's rows, as they are.
+    if _has_distances(options) and not options.content:
+        options.content = "points"
     content = options.content or ("edges" if of_edges else reader.content())
     if content is None and not of_points:
         raise InputError("the rows could be points or edges; pass --points or --edges")
@@ -123,7 +129,10 @@ def _of_points(name: str, read: Points, options: Namespace) -> Problem:
         )
     unused = f" (left out: {', '.join(read.left_out)})" if read.left_out else ""
     unused += ", named by row from 0" * (bool(read.left_out) and read.names is None)
-    summary = [f"read {name}: {len(rows):,} points in {points.shape[1]:,} dimensions{unused}"]
+    space = (
+        "and their distances" if _has_distances(options) else f"in {points.shape[1]:,} dimensions"
+    )
+    summary = [f"read {name}: {len(rows):,} points {space}{unused}"]
     if n_lacking := len(points) - len(rows):
         summary.append(
             f"left out and unlabelled: {n_lacking:,} of {len(points):,} rows, with missing values"
@@ -133,6 +142,7 @@ def _of_points(name: str, read: Points, options: Namespace) -> Problem:
     if graph.column_scales is not None:
         why = "" if "scale" in options else ", since one would decide the distances alone"
         summary.append(f"standardised the columns{why}")
+        complete = complete / graph.column_scales  # The picture shows what was clustered.
     summary.append(f"neighbour graph: {_size(graph)}")
     if options.largest_component:
         graph = graph.largest_component()
@@ -142,7 +152,7 @@ def _of_points(name: str, read: Points, options: Namespace) -> Problem:
         graph,
         names[rows],
         summary,
-        None if getattr(options, "metric", None) == "precomputed" else complete,
+        None if _has_distances(options) else complete,
         clustering=clustering,
     )
     if not n_lacking:

@@ -51,6 +51,8 @@ def embedding(clustering: Clustering, ax: Axes | None = None) -> Axes:
     matplotlib.axes.Axes
         The axes that were drawn on.
     """
+    if not isinstance(clustering, Clustering):
+        raise ValueError("clustering must be a result of cluster; for coordinates, use plot.points")
     labels, k = clustering.labels, clustering.n_clusters
     placed = clustering.embedding.any(axis=1)
     placed |= np.bincount(labels, placed)[labels] == 0  # A cluster of outliers alone is shown.

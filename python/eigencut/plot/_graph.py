@@ -12,6 +12,7 @@ from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 from scipy import sparse
 
+from eigencut._embed import Embedding
 from eigencut._graph import Graph, GraphLike, as_graph
 from eigencut._vertices import Labels, PerVertex, labels_of, per_vertex, positions_of, vertex_names
 from eigencut.plot._layout import layout
@@ -33,7 +34,7 @@ def graph(
     labels: Labels | None = None,
     ax: Axes | None = None,
     *,
-    coordinates: PerVertex | None = None,
+    coordinates: PerVertex | Embedding | None = None,
     names: bool | Iterable[Any] = True,
 ) -> Axes:
     """Draw a graph, with its clusters in colour and the edges between them in black.
@@ -49,7 +50,7 @@ def graph(
         A clustering, a partition or a cut, or labels in any other form that `eigencut.score` takes.
     ax : matplotlib.axes.Axes, optional
         Where to draw. By default, on a new figure.
-    coordinates : array of shape (n_vertices, 2), mapping or pandas DataFrame, optional
+    coordinates : array of shape (n_vertices, 2), mapping, pandas DataFrame or Embedding, optional
         Each vertex's place, in the graph's order or by name. By default the graph is laid out by
         forces, and cut edges pull less than others, so that good clusters stand apart.
     names : bool or sequence
@@ -90,7 +91,10 @@ def _strengths(weights: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(np.clip(roots, typical / 3, typical * 3) / typical)
 
 
-def _plane(coordinates: PerVertex, graph: Graph) -> NDArray[Any]:
+def _plane(coordinates: PerVertex | Embedding, graph: Graph) -> NDArray[Any]:
+    if isinstance(coordinates, Embedding):
+        rows, names = coordinates.coordinates, coordinates.names
+        coordinates = rows if names is None else dict(zip(names.tolist(), rows, strict=True))
     plane = finite_rows("coordinates", per_vertex("coordinates", coordinates, graph))
     if plane.shape != (graph.n_vertices, 2):
         raise ValueError(

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike, NDArray
 
 from eigencut._arguments import real_array
+from eigencut._embed import Embedding
 from eigencut._results import Labelling
 from eigencut.plot._style import axes_or_new, legend, numbered, scatter
 
@@ -17,13 +18,15 @@ _PROJECTION_SAMPLE = 10_000
 
 
 def points(
-    coordinates: ArrayLike, labels: ArrayLike | Labelling | None = None, ax: Axes | None = None
+    coordinates: ArrayLike | Embedding,
+    labels: ArrayLike | Labelling | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """Draw points, coloured by label.
 
     Parameters
     ----------
-    coordinates : array of shape (n_points, n_coordinates)
+    coordinates : array of shape (n_points, n_coordinates), or Embedding
         Points with more than two coordinates are shown in their principal plane. The two columns
         of a data frame name the axes.
     labels : result or array, optional
@@ -36,7 +39,10 @@ def points(
     matplotlib.axes.Axes
         The axes that were drawn on.
     """
-    rows = finite_rows("coordinates", coordinates)
+    rows = finite_rows(
+        "coordinates",
+        coordinates.coordinates if isinstance(coordinates, Embedding) else coordinates,
+    )
     groups, codes = numbered(
         labels._labels() if isinstance(labels, Labelling) else labels, len(rows)
     )
