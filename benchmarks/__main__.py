@@ -18,7 +18,8 @@ SUITES = {
     suite.__name__: suite
     for suite in (
         *(spectrum.eigenpairs, spectrum.routes, scaling.threads, calls.calls),
-        *(cuts.cuts, cuts.partitions, clusters.points, clusters.networks, neighbors.neighbors),
+        *(cuts.cuts, cuts.partitions, neighbors.neighbors),
+        *(clusters.points, clusters.noise, clusters.networks, clusters.communities),
         *(programs.reading, programs.startup, programs.command, programs.cpp, scaling.scale),
     )
 }

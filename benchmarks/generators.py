@@ -203,6 +203,15 @@ def sheets(rng: Generator, n: int) -> Labelled:
     return points.astype(np.float32), labels
 
 
+# Tables of any shape without structure.
+NOISE: dict[str, Callable[[Generator, tuple[int, int]], Array]] = {
+    "gaussian": lambda rng, shape: rng.normal(size=shape),
+    "stretched": lambda rng, shape: rng.normal(size=shape) / np.arange(1, shape[1] + 1),
+    "box": lambda rng, shape: rng.random(shape),
+    "skewed": lambda rng, shape: rng.exponential(size=shape),
+    "heavy-tailed": lambda rng, shape: rng.standard_t(4, shape),
+}
+
 # Each generator's default size.
 _SIZES: dict[Callable[[Generator, int], Any], int] = {
     tetrahedra: 55_000,

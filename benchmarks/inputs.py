@@ -74,6 +74,7 @@ def _load(
             identity = f"{source.resolve()} {version}"
         else:
             name, identity = source, Path(generators.__file__).read_text(encoding="utf-8")
+        identity += Path(__file__).read_text(encoding="utf-8")  # It says how inputs are stored.
         stem = options.cache / f"{name}.{kind}.{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
         try:
             path = cached(Path(f"{stem}.npz"), partial(_save, partial(make, source)))
@@ -142,15 +143,24 @@ def _read_graph(path: Path) -> tuple[Matrix, Any]:
 
 
 def _points(source: str | Path) -> Labelled:
+    if isinstance(source, Path) and source.suffix == ".npz":
+        with np.load(source) as arrays:
+            rows = arrays["X"] if "X" in arrays else _sparse_rows(arrays)
+            return rows.astype(np.float64), np.unique(arrays["y"], return_inverse=True)[1]
     if isinstance(source, Path):
-        table, classes = ec.read_points(source), ec.read_points(source, [-1])[:, 0]
-        if np.array_equal(table[:, -1], classes):  # Unless its name has already ruled it out.
-            table = np.ascontiguousarray(table[:, :-1])
-        return table, classes.astype(int)
+        table = np.loadtxt(source, delimiter=",", skiprows=1)
+        return np.ascontiguousarray(table[:, :-1]), table[:, -1].astype(int)
     data, labels = _generate(source)
     if sparse.issparse(data):
         raise ValueError("it is a graph, and this suite takes points")
     return data, labels
+
+
+def _sparse_rows(arrays: Any) -> Matrix:
+    indices, offsets = (arrays[name].astype(np.int32) for name in ("indices", "indptr"))
+    return sparse.csr_array(
+        (arrays["data"].astype(np.float64), indices, offsets), tuple(arrays["shape"])
+    )
 
 
 def _save(make: Callable[[], Labelled], path: Path) -> None:
@@ -158,17 +168,12 @@ def _save(make: Callable[[], Labelled], path: Path) -> None:
     arrays: dict[str, Any] = {"points": data}
     if not isinstance(data, np.ndarray):
         data.sort_indices()
-        arrays = {"offsets": data.indptr.astype("i4"), "columns": data.indices.astype("i4")}
-        if (data.data != 1).any():
-            arrays["weights"] = data.data
+        arrays = {"indptr": data.indptr.astype("i4"), "indices": data.indices.astype("i4")}
+        arrays |= {"data": data.data, "shape": data.shape}
     if labels is not None:
         arrays["labels"] = labels
     np.savez(path, **arrays)
 
 
 def _restore(arrays: Any) -> Any:
-    if "points" in arrays:
-        return arrays["points"]
-    offsets = arrays["offsets"]
-    weights = arrays["weights"] if "weights" in arrays else np.ones(offsets[-1])
-    return sparse.csr_array((weights, arrays["columns"], offsets), shape=(len(offsets) - 1,) * 2)
+    return arrays["points"] if "points" in arrays else _sparse_rows(arrays)

@@ -29,6 +29,8 @@ SEEDED_GRAPH_CALLS = {
     "spectral_cut": ec.spectral_cut,
     "partition": partial(ec.partition, n_parts=3),
     "cluster": partial(ec.cluster, n_clusters=3),
+    "cluster_auto": partial(ec.cluster, n_clusters="auto"),
+    "embed": lambda graph, **run: ec.embed(graph, 1, **run),
     "cluster_each": lambda graph, **run: ec.cluster_each(graph, [2, 3], **run),
 }
 GRAPH_CALLS = {
@@ -57,7 +59,7 @@ def mesh(rows, columns):
 
 
 def expander(n):
-    """A random graph, whose dust makes it disconnected."""
+    """A random graph, which has a few small components."""
     ends = np.random.default_rng(0).integers(n, size=(2, 3 * n))
     return ec.Graph.from_edges(*ends, n_vertices=n).to_scipy()
 

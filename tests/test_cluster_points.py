@@ -29,6 +29,7 @@ def test_a_table_that_one_column_would_decide_is_standardised():
     np.testing.assert_allclose(model.scale_, points.std(axis=0))
     assert adjusted_rand_score(truth, model.labels_) > 0.8
     assert np.mean(model.predict(points * 1.001) == model.labels_) > 0.99
+    np.testing.assert_array_equal(model.predict(sparse.csr_matrix(points)), model.labels_)
 
 
 @pytest.mark.parametrize(

@@ -220,6 +220,11 @@ def test_components_and_subgraphs_match_scipy(n):
         assert (part.to_scipy() != matrix[kept][:, kept]).nnz == 0
 
 
+def test_distances_in_a_matrix_are_not_taken_as_they_are():
+    with pytest.raises(ValueError, match="metric='precomputed'"):
+        ec.Graph(SMALL, weight="inverse")
+
+
 def test_a_subgraph_by_name():
     graph = ec.Graph.from_edges(list("abc"), list("bcd"))
     for chosen in (["d", "b", "c"], {"b", "c", "d"}, np.array(list("bcd"))):

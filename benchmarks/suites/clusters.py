@@ -1,9 +1,10 @@
-"""How well, and how fast, known classes are found in points and in networks."""
+"""How well, and how fast, classes and communities are found in points and in networks."""
 
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,39 +13,63 @@ from scipy import sparse
 import eigencut as ec
 from benchmarks import inputs
 from benchmarks.contest import Case, Contender, Record
-from benchmarks.generators import Array, Matrix
+from benchmarks.generators import NOISE, Array, Matrix
 
 _POINTS = "moons:300 moons:3000 moons:30000 moons:200000 sheets:300 sheets:5000"
 _NETWORKS = "karate blocks:5000 sheets:5000"
+_ARI, _AMI = "adjusted Rand index", "adjusted mutual information"
 
 
 def points(options: Namespace) -> Iterator[Case]:
-    def scikit_learn(name: str, data: Array, **settings: Any) -> Any:
-        from sklearn import cluster
-
-        return getattr(cluster, name)(random_state=0, **settings).fit_predict(data)
-
-    def genie(data: Array, k: int) -> Any:
-        from genieclust import Genie
-
-        return Genie(k).fit_predict(data)
-
     for table, truth, k in _labelled(inputs.points(options, _POINTS)):
-        spectral = partial(scikit_learn, "SpectralClustering", affinity="nearest_neighbors")
-        peers = [
-            ("scikit-learn", partial(spectral, table.data, n_clusters=k), "sklearn.cluster"),
-            ("Genie", partial(genie, table.data, k), "genieclust"),
-            (
-                "k-means",
-                partial(scikit_learn, "KMeans", table.data, n_clusters=k),
-                "sklearn.cluster",
+        rows = table.data
+        given = [
+            _estimator(rows, k),
+            _scikit_learn(
+                "scikit-learn", "SpectralClustering", rows, k, affinity="nearest_neighbors"
             ),
+            _scikit_learn("k-means", "KMeans", rows, k),
         ]
-        contenders = [_estimator(table.data, k), *(Contender(n, run, [m]) for n, run, m in peers)]
+        if not sparse.issparse(rows):
+            given.append(Contender("Genie", partial(_genie, rows, k), ["genieclust"]))
         judge = partial(agreement, "adjusted_rand_score", truth)
-        quality = "adjusted Rand index"
-        yield Case(table.name, "k given", contenders, judge, quality=quality, mean="arithmetic")
-        yield _choice_of_k(table.name, [_estimator(table.data, "auto")], k)
+        yield Case(table.name, "k given", given, judge, quality=_ARI, mean="arithmetic")
+        yield _unknown_k(table.name, _choosers(rows), truth)
+
+
+def noise(options: Namespace) -> Iterator[Case]:
+    """Tables without structure, which should be one cluster."""
+    rng = np.random.default_rng(0)
+    for (name, draw), n, width in product(NOISE.items(), (25, 100, 500, 3000), (2, 3, 8, 50)):
+        contenders = _choosers(draw(rng, (n, width)))
+
+        def judge(labels: Any) -> Record:
+            return {"accurate": True, "quality": float(_class_count(np.asarray(labels)) > 1)}
+
+        quality = "whether it was split"
+        yield Case(
+            f"{name} {n} x {width}",
+            "k chosen",
+            contenders,
+            judge,
+            quality=quality,
+            mean="arithmetic",
+        )
+
+
+def communities(options: Namespace) -> Iterator[Case]:
+    for graph in inputs.graphs(options, "karate email web", whole=True):
+
+        def judge(labels: Any, adjacency: Matrix = graph.data) -> Record:
+            return {"accurate": True, "quality": _modularity(adjacency, np.asarray(labels))}
+
+        for k in (2, 5, 12, "auto"):
+            peer = _leiden(graph.data)
+            if isinstance(k, int):
+                peer = replace(peer, convert=partial(_merged_greedily, graph.data, k))
+            yield Case(
+                graph.name, f"k = {k}", [_cluster(graph.data, k), peer], judge, quality="modularity"
+            )
 
 
 def networks(options: Namespace) -> Iterator[Case]:
@@ -58,9 +83,8 @@ def networks(options: Namespace) -> Iterator[Case]:
             _leiden(core),
         ]
         judge = partial(agreement, "adjusted_mutual_info_score", truth[kept])
-        quality = "adjusted mutual information"
-        yield Case(graph.name, "k given", contenders, judge, quality=quality, mean="arithmetic")
-        yield _choice_of_k(graph.name, [_cluster(core, "auto"), _leiden(core)], k)
+        yield Case(graph.name, "k given", contenders, judge, quality=_AMI, mean="arithmetic")
+        yield _unknown_k(graph.name, [_cluster(core, "auto"), _leiden(core)], truth[kept])
 
 
 def agreement(metric: str, truth: Array, labels: Any) -> Record:
@@ -92,14 +116,74 @@ def _class_count(labels: Array) -> int:
     return len(np.unique(labels[labels >= 0]))
 
 
-def _choice_of_k(name: str, contenders: list[Contender], k: int) -> Case:
+def _unknown_k(name: str, contenders: list[Contender], truth: Array) -> Case:
     def judge(labels: Any) -> Record:
-        found = _class_count(np.asarray(labels))
-        near = abs(found - k) <= 0.3 * k
-        return {"accurate": True, "quality": float(near), "note": f"{found} of {k}"}
+        rand = agreement("adjusted_rand_score", truth, labels)["quality"]
+        counts = f"{_class_count(np.asarray(labels))} of {_class_count(truth)}"
+        verdict = agreement("adjusted_mutual_info_score", truth, labels)
+        return verdict | {"rand_index": rand, "note": f"ARI {rand:.3f}, {counts} clusters"}
 
-    quality = "within 30% of the true k"
-    return Case(name, "k chosen", contenders, judge, quality=quality, mean="arithmetic")
+    return Case(name, "k chosen", contenders, judge, quality=_AMI, mean="arithmetic")
+
+
+def _choosers(rows: Any) -> list[Contender]:
+    """The methods that choose the number of clusters of a table."""
+
+    def leiden() -> Any:
+        from sklearn.neighbors import kneighbors_graph
+
+        arcs = kneighbors_graph(rows, min(15, rows.shape[0] - 1))
+        return _igraph(arcs + arcs.T)[0].community_leiden("modularity").membership
+
+    def hdbscan() -> Any:
+        from sklearn.cluster import HDBSCAN
+
+        return HDBSCAN(copy=True).fit_predict(rows)
+
+    return [
+        _estimator(rows, "auto"),
+        Contender("Leiden", leiden, ["igraph", "sklearn.neighbors"]),
+        Contender("HDBSCAN", hdbscan, ["sklearn.cluster"]),
+    ]
+
+
+def _scikit_learn(name: str, estimator: str, rows: Any, k: int, **settings: Any) -> Contender:
+    def run() -> Any:
+        from sklearn import cluster
+
+        return getattr(cluster, estimator)(k, random_state=0, **settings).fit_predict(rows)
+
+    return Contender(name, run, ["sklearn.cluster"])
+
+
+def _genie(rows: Array, k: int) -> Any:
+    from genieclust import Genie
+
+    return Genie(k).fit_predict(rows)
+
+
+def _gains(adjacency: Matrix, labels: Array) -> Array:
+    """For each pair of clusters, their share of the edges less what chance would give them."""
+    members = sparse.csr_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
+    shares = (members.T @ adjacency @ members).toarray() / adjacency.sum()
+    return np.asarray(shares - np.outer(shares.sum(axis=0), shares.sum(axis=0)))
+
+
+def _modularity(adjacency: Matrix, labels: Array) -> float:
+    return float(_gains(adjacency, labels).trace())
+
+
+def _merged_greedily(adjacency: Matrix, k: int, membership: list[int]) -> Array:
+    """Joins the two communities that cost least modularity, until k are left."""
+    labels = np.array(membership)
+    gains = _gains(adjacency, labels)
+    np.fill_diagonal(gains, -np.inf)
+    for _ in range(len(gains) - k):
+        kept, lost = divmod(int(gains.argmax()), len(gains))
+        gains[kept] = gains[:, kept] = gains[kept] + gains[lost]
+        gains[lost] = gains[:, lost] = -np.inf
+        labels[labels == lost] = kept
+    return labels
 
 
 def _estimator(data: Array, k: Any) -> Contender:
@@ -113,14 +197,15 @@ def _cluster(adjacency: Matrix, k: Any, scored: Array | slice = slice(None)) -> 
     )
 
 
+def _igraph(adjacency: Matrix) -> tuple[Any, ...]:
+    import igraph
+
+    upper = sparse.triu(adjacency).tocoo()
+    return igraph.Graph(adjacency.shape[0], np.c_[upper.row, upper.col]), upper.data.tolist()
+
+
 def _leiden(adjacency: Matrix) -> Contender:
-    def build() -> tuple[Any, ...]:
-        import igraph
-
-        upper = sparse.triu(adjacency).tocoo()
-        return igraph.Graph(adjacency.shape[0], np.c_[upper.row, upper.col]), upper.data.tolist()
-
     def run(graph: Any, weights: list[float]) -> Any:
         return graph.community_leiden("modularity", weights, n_iterations=-1).membership
 
-    return Contender("Leiden", run, ["igraph"], build)
+    return Contender("Leiden", run, ["igraph"], partial(_igraph, adjacency))

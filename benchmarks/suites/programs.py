@@ -41,7 +41,7 @@ def reading(options: Namespace) -> Iterator[Case]:
     for graph in graphs(options, "blocks:1000000"):
         path = _edge_list(graph)
         read = partial(ec.read_graph, path)
-        contenders = [Contender("eigencut", read, ["pyarrow.csv"], convert=ec.Graph.to_scipy)]
+        contenders = [Contender("eigencut", read, convert=ec.Graph.to_scipy)]
         contenders += [
             Contender(f"pandas {engine} and SciPy", partial(by_pandas, path, engine), ["pandas"])
             for engine in ("pyarrow", "c")

@@ -102,6 +102,11 @@ class Graph:
             return
         if columns is not None or bipartite is not None:
             raise ValueError("columns and bipartite apply only to a frame of edges")
+        if weight == "inverse":
+            raise ValueError(
+                "weight='inverse' applies only to frames and files; for a matrix of distances, "
+                "use similarity_graph(distances, metric='precomputed')"
+            )
         matrix, names, vertex_weights = given, None, None
         # Without weights, the entries of another library's graph count its parallel edges.
         keep_entries = True

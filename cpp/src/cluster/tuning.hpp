@@ -35,7 +35,7 @@ struct ClusterTuning {
     // The number of clusters: count.hpp. These were fitted to tables without structure...
     double slice_looseness = 0.16;
     double looseness_slope = 0.2;   ///< Slices are looser by this many times their eigenvalue.
-    double chance_thickness = 220;  ///< At this thickness, chance can halve their looseness.
+    double chance_thickness = 250;  ///< At this thickness, chance can halve their looseness.
     double planar_width = 7;        ///< Above the second eigenvalue times n, for points in a plane.
     double least_gap = 1.5;
     // ...and these to labelled ones.

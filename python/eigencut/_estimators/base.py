@@ -224,9 +224,7 @@ class SpectralEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
 
 
 def _divided(table: Any, scales: NDArray[np.float64] | None) -> Any:
-    if scales is None:
-        return table
-    return (table.toarray() if sparse.issparse(table) else table) / scales
+    return table if scales is None else affinities.as_array(table / scales)
 
 
 def _is_symmetric(table: Any) -> bool:
