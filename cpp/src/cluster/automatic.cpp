@@ -33,10 +33,13 @@ public:
             groups_.empty() || most == 1 ? most : candidates_->clusters_needed(most);
         std::vector<Clustering> results;
         for (const Index k : counts) {
-            const auto n_large = Index(std::ranges::count_if(
-                groups_, [&](const auto& group) { return !is_small(group, k); }));
+            // A pile of copies was set aside as one vertex, however many it has.
+            const auto is_pile = [&](const auto& group) {
+                return !originals_.empty() && !is_small(group, k);
+            };
+            const auto n_large = Index(std::ranges::count_if(groups_, is_pile));
             const Index n_own =
-                std::min({std::max(k - n_needed, n_large), k - 1, Index(groups_.size())});
+                std::min({std::max(groups_that_stand_out(k - n_needed), n_large), k - 1});
             results.push_back(
                 finish(k - n_own == most ? labels : candidates_->labels(k - n_own), n_own));
         }
@@ -152,6 +155,17 @@ private:
         for (std::vector<Index>& cluster : clusters)
             if (!cluster.empty()) small.push_back(std::move(cluster));
         return small;
+    }
+
+    // How many of the largest groups get one of `room` spare clusters. Far more of a size than
+    // there is room for are a trait of the graph, and not groups worth naming.
+    Index groups_that_stand_out(Index room) const {
+        const auto most_alike = 2 * std::size_t(std::max(room, 0));
+        const std::size_t least_size =
+            most_alike < groups_.size() ? 2 * groups_[most_alike].size() : 0;
+        const auto count = std::ranges::count_if(
+            groups_, [&](const auto& group) { return group.size() > least_size; });
+        return std::clamp(room, 0, Index(count));
     }
 
     bool is_small(std::span<const Index> group, Index k) const {

@@ -104,10 +104,10 @@ bool Candidates::is_competitive(std::span<const Index> rounded,
     return own.modularity >= (is_outcut ? 1 : cluster_tuning.modularity_share) * rival.modularity;
 }
 
-// A chain is long but light. Among points it is the other way round: a sparse cluster is light.
+// A network's chains are long but light. Elsewhere a light group is a sparse or textured cluster.
 std::vector<double> Candidates::masses(std::span<const Index> labels, Index k) const {
     ClusterSums sums = cluster_sums(core_.graph(), labels, k, context_);
-    return std::move(kind_ == GraphKind::points ? sums.size : sums.volume);
+    return std::move(is_network() ? sums.volume : sums.size);
 }
 
 VertexSets Candidates::small_communities(Index k) {
@@ -119,8 +119,11 @@ VertexSets Candidates::small_communities(Index k) {
     const ClusterSums sums = cluster_sums(core_.graph(), labels, communities().count(), context_);
     const double usual = std::reduce(sums.boundary.begin(), sums.boundary.end()) /
                          std::reduce(sums.volume.begin(), sums.volume.end());
-    const double loose =
-        kind_ == GraphKind::points ? usual / 2 : cluster_tuning.whisker_conductance;
+    // And a group takes an eigenvector only if it hangs about as loosely as the clusters do.
+    const double of_clusters = embedding_ ? embedding_->spectrum().values.back() : usual;
+    const double loose = kind_ == GraphKind::points
+                             ? usual / 2
+                             : std::min(cluster_tuning.whisker_conductance, 3 * of_clusters);
     const Groups groups = group_by_label(labels, communities().count());
     VertexSets small;
     for (Index c = 0; c < groups.count(); ++c)
@@ -198,7 +201,14 @@ Index Candidates::clusters_needed(Index k) {
     const CountChoice choice = std::ranges::any_of(fits, &CountFit::is_beyond_chance)
                                    ? choice_of(fits[0])
                                    : choose_count(1, k + cluster_tuning.usual_counts / 3);
-    return choice.is_clean ? std::min(choice.count, k) : k;
+    if (!choice.is_clean || choice.count >= k) return k;
+    if (kind_ == GraphKind::points) return choice.count;
+    // Thin parts, such as an image's segments, can be tight without beating what chance does to
+    // points. They are still a better use than a speck.
+    const double looseness = fit_counts(*embedding_, k, k, context_)[0].looseness;
+    const bool are_slices =
+        2 * looseness * (k - 1) > cluster_tuning.slice_looseness * (k - choice.count);
+    return are_slices ? choice.count : k;
 }
 
 CountChoice Candidates::choose_count(Index least, Index most) {

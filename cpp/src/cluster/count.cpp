@@ -82,7 +82,7 @@ CountFit judge(const Embedding& embedding, Index k, Trial trial) {
     const double n = embedding.graph().size();
     const double next = values[std::min<std::size_t>(k, values.size() - 1)];
     const double thickness = next * (n / k) * (n / k) * (1 + n * values[1] / tuning.planar_width);
-    // Many slices are looser than two, unless the eigenvalues have all but reached 1.
+    // Slices are looser in many dimensions, which high eigenvalues show, and if there are many.
     const double of_slices =
         tuning.slice_looseness +
         tuning.looseness_slope * std::min(1.0, values[k - 1] * std::sqrt(std::sqrt(k / 2.0)));
