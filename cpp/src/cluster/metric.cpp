@@ -20,7 +20,7 @@ Eigen::MatrixXd whitening(const DenseMatrix& rows, const Clustering& clusters,
         centers.row(clusters.labels[i]) += all.row(i);
         ++sizes[clusters.labels[i]];
     }
-    centers.array().colwise() /= sizes.max(1);
+    centers.array().colwise() /= sizes.max(1.0);
     Eigen::MatrixXd scatter = context.sum(rows.rows, rows_per_task, [&](Index begin, Index end) {
         RowMajor offsets = RowMajor::Zero(end - begin, width);
         for (Index i = begin; i < end; ++i)
