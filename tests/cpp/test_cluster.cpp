@@ -3,6 +3,7 @@
 
 #include "check.hpp"
 #include "eigencut/cluster.hpp"
+#include "eigencut/embed.hpp"
 #include "eigencut/kmeans.hpp"
 #include "eigencut/similarity.hpp"
 
@@ -29,6 +30,11 @@ int main() {
         check(eigencut::cluster(graph, 3, {.method = method}).labels == squares);
     check(eigencut::cluster(graph, eigencut::auto_clusters).labels == squares);
     check(eigencut::cluster_each(graph, std::vector{2, 3})[1].labels == squares);
+    const auto [clusters, used] = eigencut::cluster_points(points, eigencut::auto_clusters);
+    check(clusters.labels == squares);
+    check(std::ranges::count(clusters.outliers, 0) == n);
+    check(used.provenance().n_neighbors == 10 && used.provenance().column_scales.empty());
+    check(eigencut::embed(graph, 2).rows.rows == n);
 
     const auto lattice = eigencut::similarity_graph(
         points, {.kind = eigencut::Kind::radius, .gamma = 2.0, .radius = 1.1});

@@ -35,7 +35,7 @@ void check_far_groups(int dimension, bool sparse, int k) {
             check(std::abs(near.distances(i, rank) - distances[rank + 1]) < 1e-12);
     }
     // One link joins the groups.
-    check(eigencut::similarity_graph(points, {.n_neighbors = k}).n_edges() ==
+    check(eigencut::similarity_graph(points, {.n_neighbors = k, .scale = false}).n_edges() ==
           eigencut::similarity_graph(points, {.n_neighbors = k, .gamma = 0}).n_edges() + 1);
 }
 

@@ -202,7 +202,9 @@ Index Candidates::clusters_needed(Index k) {
                                    ? choice_of(fits[0])
                                    : choose_count(1, k + cluster_tuning.usual_counts / 3);
     if (!choice.is_clean || choice.count >= k) return k;
-    if (kind_ == GraphKind::points) return choice.count;
+    const bool are_separable =
+        embedding_->spectrum().values[k - 1] < cluster_tuning.whisker_conductance;
+    if (kind_ == GraphKind::points || !are_separable) return choice.count;
     // Thin parts, such as an image's segments, can be tight without beating what chance does to
     // points. They are still a better use than a speck.
     const double looseness = fit_counts(*embedding_, k, k, context_)[0].looseness;

@@ -22,7 +22,6 @@ constexpr double wild_factor = 1e3;
 constexpr double visible_change = 0.01;
 // The solvers leave this many times the accuracy, of a vector's length, in the heavy entries.
 constexpr double most_misfit = 100;
-constexpr int most_descents = 3;
 constexpr int most_steps = 500;
 
 using Row = Eigen::Array<double, 1, Eigen::Dynamic>;
@@ -214,16 +213,19 @@ LightEntries correct_light_entries(const Problem& problem, const Goal& goal, Pai
         top = std::max(top, problem.mass[i] / problem.graph.n_neighbors(i));
     if (std::ranges::min(problem.mass) >= shell_depth * top) return LightEntries::unchanged;
 
-    // Near a resonance, conjugate gradients may fail, or move a shell's entries so far that the
-    // shell above no longer fits them.
     if (!descend(problem, values, accuracy, top, pairs.vectors, context))
         return LightEntries::unchanged;
-    for (int n_descents = 1; !fits_neighbors(problem, values, accuracy, pairs.vectors, context);
-         ++n_descents)
-        if (n_descents == most_descents ||
-            !descend(problem, values, accuracy, top, pairs.vectors, context))
-            return LightEntries::unsolved;
-    return LightEntries::corrected;
+    // Near a resonance, a shell's entries can move so far that the shell above no longer fits them.
+    // Right at one, conjugate gradients fail, but values that are off by the accuracy will do.
+    const Row detuned = values * (1 + accuracy.min(1.0));
+    for (const Row* next : std::array<const Row*, 2>{&values, &detuned}) {
+        if (fits_neighbors(problem, values, accuracy, pairs.vectors, context))
+            return LightEntries::corrected;
+        descend(problem, *next, accuracy, top, pairs.vectors, context);
+    }
+    return fits_neighbors(problem, values, accuracy, pairs.vectors, context)
+               ? LightEntries::corrected
+               : LightEntries::unsolved;
 }
 
 }  // namespace eigencut
