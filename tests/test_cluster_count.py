@@ -81,11 +81,12 @@ def test_separate_blobs_of_any_number_and_sizes(sizes, width):
     assert adjusted_rand_score(truth, model.labels_) > 0.99
 
 
-def test_touching_blobs():
-    centers = 4.6 * np.array(list(itertools.product(range(7), range(6))))
-    points, truth = make_blobs(42 * 200, centers=centers, random_state=0)
+@pytest.mark.parametrize(("side", "size"), [(6, 200), (9, 900)])
+def test_touching_blobs(side, size):
+    centers = 4.6 * np.array(list(itertools.product(range(side + 1), range(side))))
+    points, truth = make_blobs(len(centers) * size, centers=centers, random_state=0)
     model = fit(points)
-    assert model.n_clusters_ == 42
+    assert model.n_clusters_ == len(centers)
     assert adjusted_rand_score(truth, model.labels_) > 0.85
 
 

@@ -146,8 +146,15 @@ std::vector<Index> sample_vertices(Index n, Index size, const Context& context) 
 }
 
 Index last_gap(std::span<const double> values) {
-    auto count = Index(values.size());
-    while (count > 1 && !has_gap(values, count, cluster_tuning.usual_counts / 2)) --count;
+    // Parts that straddle the clusters' boundaries smear a gap over several values. Without one,
+    // the values grow by at most a quarter over the last eighth of their number.
+    const auto doubles_before = [&](Index count) {
+        return values[count] > 2 * values[count - 1 - count / 8] + rounding_floor;
+    };
+    auto count = Index(values.size()) - 1;
+    while (count > 1 && !doubles_before(count) &&
+           !has_gap(values, count, cluster_tuning.usual_counts / 2))
+        --count;
     return count;
 }
 

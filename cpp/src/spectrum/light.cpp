@@ -67,9 +67,10 @@ Interior make_interior(const Problem& whole, std::span<const Index> light,
 
 // Conjugate gradients on each column, which is done once no correction to an entry of the shell is
 // above its `allowed`. The few negative eigenvalues of these systems only cost a few more steps.
-// Returns the columns that needed a correction.
-Flags solve_interior(Interior& interior, const Row& values, const Row& allowed, const Row& wild,
-                     double least_mass, double least_shift, const Context& context) {
+// Returns the columns that needed a correction, and those of them that still do.
+std::pair<Flags, Flags> solve_interior(Interior& interior, const Row& values, const Row& allowed,
+                                       const Row& wild, double least_mass, double least_shift,
+                                       const Context& context) {
     const Operator<double> op(interior.problem, context);
     const Cycle<double> cycle = make_cycle(op);
     const Index n = op.size();
@@ -102,7 +103,7 @@ Flags solve_interior(Interior& interior, const Row& values, const Row& allowed, 
     };
 
     const Flags was_wrong = correct();
-    if (!was_wrong.any()) return was_wrong;
+    if (!was_wrong.any()) return {was_wrong, was_wrong};
     Flags is_open = was_wrong;
     context.for_items(n, [&](Index i) {
         row(x, i) = (is_open && row(x, i).abs() > wild).select(0.0, row(x, i));
@@ -124,17 +125,17 @@ Flags solve_interior(Interior& interior, const Row& values, const Row& allowed, 
         const Row size = (is_open && ratio.isFinite()).select(ratio, 0.0);
         context.for_items(n, [&](Index i) { row(x, i) -= size * row(directions, i); });
     }
-    return was_wrong;
+    return {was_wrong, is_open};
 }
 
-// Corrects each shell in turn, from the one below the mass `top`. Returns whether any changed.
+// Corrects each shell in turn, from the one below the mass `top`. Returns whether any had to be.
 bool descend(const Problem& problem, const Row& values, const Row& accuracy, double top,
              DenseMatrix& vectors, const Context& context) {
     Buffer<Index> light(problem.size());
     std::iota(light.begin(), light.end(), 0);
     Buffer<Index> position(problem.size());
     Row largest = Row::Zero(vectors.cols);
-    bool has_changed = false;
+    bool had_wrong_entries = false;
     while (true) {
         context.poll();
         const double limit = shell_depth * std::exchange(top, 0);
@@ -151,14 +152,15 @@ bool descend(const Problem& problem, const Row& values, const Row& accuracy, dou
             light[position[i] = n_light++] = i;
         }
         light.resize(n_light);
-        if (light.empty()) return has_changed;
+        if (light.empty()) return had_wrong_entries;
         const Row allowed =
             (shares < living_share && largest > 0).select(accuracy * largest, HUGE_VAL);
         if (!(allowed < HUGE_VAL).any()) continue;
 
         Interior interior = make_interior(problem, light, position, vectors, context);
-        const Flags was_wrong = solve_interior(interior, values, allowed, wild_factor * largest,
-                                               shell_depth * top, problem.floor, context);
+        const auto [was_wrong, is_wrong] =
+            solve_interior(interior, values, allowed, wild_factor * largest, shell_depth * top,
+                           problem.floor, context);
         if (!was_wrong.any()) continue;
         Row changes = Row::Zero(vectors.cols);
         for (Index i = 0; i < n_light; ++i) {
@@ -167,9 +169,10 @@ bool descend(const Problem& problem, const Row& values, const Row& accuracy, dou
         }
         // A correction that the masses' norm can see is a resonance: the light vertices have an
         // eigenvalue as near as the tolerance, which then leaves these entries open.
-        const Flags is_taken = was_wrong && changes < visible_change;
-        if (!is_taken.any()) continue;
-        has_changed = true;
+        const Flags is_settable = was_wrong && changes < visible_change;
+        if (!is_settable.any()) continue;
+        had_wrong_entries = true;
+        const Flags is_taken = is_settable && !is_wrong;
         context.for_items(n_light, [&](Index i) {
             row(vectors, light[i]) =
                 is_taken.select(row(interior.entries, i), row(vectors, light[i]));
