@@ -73,7 +73,7 @@ public:
         } while (set_aside(small_clusters(labels, choice.count), least));
 
         // Beside clusters that overlap, and in a network, only groups of their own size count.
-        const auto last = std::ranges::stable_partition(groups_, is_cluster).begin();
+        const auto last = std::stable_partition(groups_.begin(), groups_.end(), is_cluster);
         const bool counts_all = choice.is_clean && kind_ != GraphKind::network;
         const auto n_counted = Index(std::count_if(groups_.begin(), last, [&](const auto& group) {
             return counts_all || !is_small(group, choice.count);

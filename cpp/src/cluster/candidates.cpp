@@ -33,16 +33,24 @@ Candidates::Candidates(Core core, GraphKind kind, const ClusterOptions& options,
                        const Context& context)
     : core_(std::move(core)), kind_(kind), options_(options), context_(context) {}
 
+// In a network as wide as a road map, the clusters' eigenvalues lie below the fringe's anyway.
+bool Candidates::needs_lift() const {
+    if (!is_network()) return false;
+    const Components& components = core_.components();
+    const Index largest = components.by_size()[0];
+    return components.depth[largest] <= 2 * std::log2(components.size(largest));
+}
+
 // A network's communities spill over into later eigenvectors, since its spectrum has no clean gap.
 Index Candidates::vectors_to_round(Index k) const {
-    return options_.n_vectors.value_or(is_network() ? k + std::max(1, k / 2) : k);
+    return options_.n_vectors.value_or(needs_lift() ? k + std::max(1, k / 2) : k);
 }
 
 Embedding Candidates::solve(Index n_exact, Index n_vectors, double tol) const {
     // Where every cluster consists of whole components, none of them needs a solve.
-    const bool needs_lift = is_network() && core_.components().count() <= n_exact;
+    const bool is_lifted = needs_lift() && core_.components().count() <= n_exact;
     const double regularization =
-        options_.regularization.value_or(needs_lift ? cluster_tuning.regularization : 0);
+        options_.regularization.value_or(is_lifted ? cluster_tuning.regularization : 0);
     return {core_.graph(),
             core_.components(),
             {n_exact, n_vectors, regularization, tol},

@@ -43,6 +43,7 @@ public:
 
 private:
     bool is_network() const { return kind_ == GraphKind::network; }
+    bool needs_lift() const;
     Index vectors_to_round(Index k) const;
     Embedding solve(Index n_exact, Index n_vectors, double tol) const;
     void shift_boundaries(std::vector<Index>& labels, Index k) const;
